@@ -1,0 +1,153 @@
+#pragma once
+
+#include "core/log.h"
+#include "ir/pixel_kernel.h"
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <variant>
+
+namespace pxw {
+class ThreadPool;
+}
+
+/// The whole interface between the engine and a device. Arguments are checked above it.
+/// Failures are thrown as Error. A device outlives all that it makes.
+namespace pxw::backend {
+
+/// Offsets of planes and blocks in a buffer are multiples of this.
+constexpr size_t offset_alignment = 256;
+/// Rows in a buffer hold a multiple of this many pixels, and of `row_alignment` bytes. A kernel may
+/// read and write that padding, unless the device has `runs_on_host`.
+constexpr uint32_t row_pixel_multiple = 4;
+constexpr size_t row_alignment = 16;
+
+struct DeviceInfo {
+    std::string name;
+    std::string driver;
+    pxw_device_kind kind = PXW_DEVICE_CPU;
+};
+
+/// What the planner and the runner need to know.
+struct Traits {
+    /// Kernels take any host address, at any alignment and row stride, and touch only pixels.
+    bool runs_on_host = false;
+    /// Host buffers are as fast for kernels as device buffers.
+    bool unified_memory = false;
+    uint32_t max_planes = 64; ///< In one kernel.
+    size_t max_plane_bytes = SIZE_MAX;
+    size_t cache_bytes = 0; ///< The last-level cache, if known.
+    /// How many simple operations take as long as moving one byte to or from memory.
+    float operations_per_byte = 4;
+};
+
+enum class Placement : uint8_t { Device, Host };
+
+class Buffer {
+public:
+    virtual ~Buffer() = default;
+    /// Cached and coherent for Placement::Host. May be null for Placement::Device.
+    [[nodiscard]] virtual std::byte* host_address() const = 0;
+};
+
+class Kernel {
+public:
+    virtual ~Kernel() = default;
+};
+
+/// A place in a buffer or, on a device with `runs_on_host`, anywhere in memory.
+struct Address {
+    const Buffer* buffer = nullptr;
+    size_t offset = 0;
+    std::byte* host = nullptr; ///< The same place, whenever the host can reach it.
+    size_t bytes = 0;
+
+    bool operator==(const Address&) const = default;
+};
+
+struct Copy {
+    Address from;
+    Address to;
+
+    bool operator==(const Copy&) const = default;
+};
+
+/// Runs a kernel over width x height pixels. Each plane's address is that of its top row; its size
+/// and stride are in the block (ir::geometry).
+struct Dispatch {
+    const Kernel* kernel = nullptr;
+    std::vector<Address> planes;
+    Address block;
+    uint32_t width = 0;
+    uint32_t height = 0;
+
+    bool operator==(const Dispatch&) const = default;
+};
+
+using Step = std::variant<Copy, Dispatch>;
+
+/// The work of one frame in flight. One thread uses it at a time, and never waits for another's.
+class Commands {
+public:
+    virtual ~Commands() = default;
+    /// Each step sees all that earlier ones wrote. The steps, and what they name, are borrowed
+    /// until the last wait() before the next record().
+    virtual void record(std::span<const Step> steps) = 0;
+    /// Starts what was recorded, which can be done again and again, with no allocation.
+    virtual void submit() = 0;
+    /// Returns once the host can see the results, with each step's time by the device's clock.
+    virtual void wait(std::span<double> step_ms) = 0;
+};
+
+/// Compiled code that outlives the process. What load() gives is exactly what was stored.
+class BinaryCache {
+public:
+    virtual ~BinaryCache() = default;
+    /// The key must hold all that shapes the binary: source, compiler, driver and device.
+    virtual std::optional<std::string> load(std::string_view key) = 0;
+    virtual void store(std::string_view key, std::string_view binary) = 0;
+};
+
+struct Compiled {
+    std::unique_ptr<Kernel> kernel;
+    bool from_cache = false;
+};
+
+/// Thread-safe.
+class Device {
+public:
+    virtual ~Device() = default;
+    [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+    [[nodiscard]] virtual const Traits& traits() const = 0;
+    /// What compile() would give its compiler.
+    [[nodiscard]] virtual std::string source(const ir::PixelKernel& kernel) const = 0;
+    virtual Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) = 0;
+    virtual std::unique_ptr<Buffer> allocate(size_t bytes, Placement placement) = 0;
+    virtual std::unique_ptr<Commands> make_commands() = 0;
+};
+
+struct OpenOptions {
+    uint32_t index = 0; ///< Into what list() gave.
+    bool validate = false;
+    const Log* log = nullptr;   ///< Outlives the device.
+    ThreadPool* pool = nullptr; ///< Outlives the device.
+};
+
+/// A back end whose driver is loaded.
+class Driver {
+public:
+    virtual ~Driver() = default;
+    /// Best first, and never empty.
+    [[nodiscard]] virtual std::vector<DeviceInfo> list() const = 0;
+    /// The device may outlive the driver object.
+    virtual std::unique_ptr<Device> open(const OpenOptions& options) = 0;
+};
+
+/// Each throws PXW_ERROR_NO_DEVICE, with the cause and the cure, if it has nothing to offer.
+std::unique_ptr<Driver> load_vulkan();
+std::unique_ptr<Driver> load_cpu();
+std::unique_ptr<Driver> load_reference();
+
+} // namespace pxw::backend

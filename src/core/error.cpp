@@ -1,0 +1,78 @@
+#include "core/error.h"
+
+#include <algorithm>
+#include <new>
+#include <numeric>
+#include <vector>
+
+namespace pxw {
+namespace {
+
+char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+/// Edits between two words, a swap of neighbours counting as one.
+size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<size_t> older(b.size() + 1);
+    std::vector<size_t> above(b.size() + 1);
+    std::vector<size_t> row(b.size() + 1);
+    std::iota(above.begin(), above.end(), size_t{0});
+    for (size_t i = 1; i <= a.size(); ++i) {
+        row[0] = i;
+        for (size_t j = 1; j <= b.size(); ++j) {
+            const size_t change = lower(a[i - 1]) == lower(b[j - 1]) ? 0 : 1;
+            row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + change});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                row[j] = std::min(row[j], older[j - 2] + 1);
+            }
+        }
+        older.swap(above);
+        above.swap(row);
+    }
+    return above.back();
+}
+
+} // namespace
+
+Failure current_failure() noexcept {
+    try {
+        try {
+            throw;
+        } catch (const Error& error) {
+            return {error.status(), error.what()};
+        } catch (const std::bad_alloc&) {
+            throw;
+        } catch (const std::exception& error) {
+            return {PXW_ERROR_INTERNAL, std::string("internal error: ") + error.what()};
+        } catch (...) {
+            return {PXW_ERROR_INTERNAL, "a callback threw an exception"};
+        }
+    } catch (...) {
+        return {PXW_ERROR_MEMORY, "out of memory"}; // Short enough to need no allocation.
+    }
+}
+
+std::string did_you_mean(std::string_view typed, std::span<const std::string> names) {
+    constexpr size_t longest_slip = 128;
+    if (typed.size() > longest_slip) {
+        return {};
+    }
+    const std::string* nearest = nullptr;
+    size_t least = 2 + typed.size() / 4;
+    for (const std::string& name : names) {
+        if (const size_t distance = edit_distance(typed, name); distance < least) {
+            least = distance;
+            nearest = &name;
+        }
+    }
+    if (nearest == nullptr && typed.size() > 2) {
+        for (const std::string& name : names) {
+            const bool holds_typed = name.find(typed) != std::string::npos;
+            if (holds_typed && (nearest == nullptr || name.size() < nearest->size())) {
+                nearest = &name;
+            }
+        }
+    }
+    return nearest == nullptr ? std::string() : fmt::format("; did you mean '{}'?", *nearest);
+}
+
+} // namespace pxw

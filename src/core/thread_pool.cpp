@@ -1,0 +1,107 @@
+#include "core/thread_pool.h"
+
+#include <algorithm>
+
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+namespace pxw {
+namespace {
+
+unsigned usable_cores() {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return static_cast<unsigned>(CPU_COUNT(&allowed));
+    }
+#endif
+    return std::max(1U, std::thread::hardware_concurrency());
+}
+
+} // namespace
+
+ThreadPool::ThreadPool(unsigned threads) : threads_(threads == 0 ? usable_cores() : threads) {}
+
+ThreadPool::~ThreadPool() {
+    {
+        const std::lock_guard lock(mutex_);
+        stopping_ = true;
+    }
+    work_arrived_.notify_all();
+    for (std::thread& worker : workers_) {
+        worker.join();
+    }
+}
+
+void ThreadPool::run(Loop& loop) {
+    if (loop.count > 1 && threads_ > 1) {
+        std::unique_lock lock(mutex_);
+        while (workers_.size() + 1 < threads_) {
+            workers_.emplace_back([this] { serve(); });
+        }
+        loop.later = loops_;
+        loops_ = &loop;
+        lock.unlock();
+        work_arrived_.notify_all();
+
+        take_items(loop);
+
+        lock.lock();
+        Loop** link = &loops_;
+        while (*link != &loop) {
+            link = &(*link)->later;
+        }
+        *link = loop.later;
+        helper_left_.wait(lock, [&] { return loop.helpers == 0; });
+    } else {
+        take_items(loop);
+    }
+    if (loop.error) {
+        std::rethrow_exception(loop.error);
+    }
+}
+
+void ThreadPool::take_items(Loop& loop) {
+    try {
+        for (size_t i = loop.next++; i < loop.count; i = loop.next++) {
+            loop.call(loop.body, i);
+        }
+    } catch (...) {
+        loop.next = loop.count;
+        const std::lock_guard lock(mutex_);
+        if (!loop.error) {
+            loop.error = std::current_exception();
+        }
+    }
+}
+
+ThreadPool::Loop* ThreadPool::least_helped() const {
+    Loop* best = nullptr;
+    for (Loop* loop = loops_; loop != nullptr; loop = loop->later) {
+        if (loop->next < loop->count && (best == nullptr || loop->helpers <= best->helpers)) {
+            best = loop;
+        }
+    }
+    return best;
+}
+
+void ThreadPool::serve() {
+    std::unique_lock lock(mutex_);
+    while (!stopping_) {
+        Loop* loop = least_helped();
+        if (loop == nullptr) {
+            work_arrived_.wait(lock);
+            continue;
+        }
+        ++loop->helpers;
+        lock.unlock();
+        take_items(*loop);
+        lock.lock();
+        if (--loop->helpers == 0) {
+            helper_left_.notify_all();
+        }
+    }
+}
+
+} // namespace pxw

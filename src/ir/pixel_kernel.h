@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ir/ir.h"
+
+namespace pxw::ir {
+
+/// One plane that a kernel reads or writes, never both.
+struct PlaneUse {
+    uint32_t pixel_bytes = 4; ///< 1, 2, 3, 4, 6, 8, 12 or 16.
+    bool written = false;
+
+    bool operator==(const PlaneUse&) const = default;
+};
+
+/// The first words of a kernel's block, which whoever runs it fills.
+namespace geometry {
+constexpr uint32_t width = 0; ///< Of the pixels to compute, and so of every written plane.
+constexpr uint32_t height = 1;
+constexpr uint32_t plane_width(uint32_t plane) { return 2 + 3 * plane; }
+constexpr uint32_t plane_height(uint32_t plane) { return 3 + 3 * plane; }
+constexpr uint32_t plane_stride(uint32_t plane) { return 4 + 3 * plane; } ///< Signed, in bytes.
+constexpr uint32_t words(uint32_t planes) { return plane_width(planes); }
+} // namespace geometry
+
+/// What the planner gives a back end: code for one pixel, with no schedule.
+///
+/// Its images are planes. Own and Fetch give a pixel's bytes, little-endian, from the Quad's first
+/// word on, with zeros after them; Emit takes the same and ignores the rest. Each written plane has
+/// exactly one Emit. Block memories are read-only: those loaded at constant indexes lie below
+/// `uniform_words`, and tables, loaded at any index, lie from there to `block_words`.
+struct PixelKernel {
+    Function body;
+    std::vector<PlaneUse> planes;
+    uint32_t uniform_words = 0; ///< A multiple of 4, at most 4096.
+    uint32_t block_words = 0;
+
+    bool operator==(const PixelKernel&) const = default;
+};
+
+/// Readable text that says everything about the kernel.
+std::string to_text(const PixelKernel& kernel);
+
+} // namespace pxw::ir
