@@ -1,0 +1,393 @@
+// A header-only C++20 wrapper over <pixweld/pixweld.h>, whose comments are the contract.
+// It adds ownership, and throws pixweld::Error where the C call fails.
+#ifndef PIXWELD_PIXWELD_HPP
+#define PIXWELD_PIXWELD_HPP
+
+#include <pixweld/pixweld.h>
+
+#include <chrono>
+#include <exception>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace pixweld {
+
+class Error : public std::runtime_error {
+public:
+    Error(pxw_status status, const std::string& message)
+        : std::runtime_error(message), status_(status) {}
+    [[nodiscard]] pxw_status status() const noexcept { return status_; }
+
+private:
+    pxw_status status_;
+};
+
+inline void check(pxw_status status) {
+    if (status < 0) {
+        throw Error(status, pxw_last_error());
+    }
+}
+
+namespace detail {
+
+template <auto destroy> struct Destroyer {
+    template <typename T> void operator()(T* handle) const noexcept { destroy(handle); }
+};
+template <typename T, auto destroy> using Handle = std::unique_ptr<T, Destroyer<destroy>>;
+
+inline std::string take_text(char* text) { return Handle<char, pxw_text_free>(text).get(); }
+inline std::string or_empty(const char* text) { return text != nullptr ? text : ""; }
+
+} // namespace detail
+
+/// Describes pixels that someone else owns.
+struct Frame : pxw_frame {
+    Frame() : pxw_frame(PXW_INIT(pxw_frame)) {}
+    Frame(const pxw_frame& frame) : pxw_frame(frame) {}
+    /// `pixels` is the first plane, which is all that a packed format has.
+    Frame(uint32_t frame_width, uint32_t frame_height, pxw_format frame_format,
+          const void* pixels = nullptr, ptrdiff_t row_stride = 0)
+        : Frame() {
+        width = frame_width;
+        height = frame_height;
+        format = frame_format;
+        planes[0] = {const_cast<void*>(pixels), row_stride, 0};
+    }
+};
+
+/// The inputs or the outputs of a run: one frame, {a, b}, or a vector of frames or of pointers.
+class Frames {
+public:
+    Frames() = default;
+    Frames(const pxw_frame& frame) : one_(&frame) {}
+    Frames(std::initializer_list<std::reference_wrapper<const pxw_frame>> frames) {
+        for (const pxw_frame& frame : frames) {
+            many_.push_back(&frame);
+        }
+    }
+    Frames(std::vector<const pxw_frame*> frames) : many_(std::move(frames)) {}
+    template <typename F, typename = std::enable_if_t<std::is_base_of_v<pxw_frame, F>>>
+    Frames(const std::vector<F>& frames) {
+        for (const pxw_frame& frame : frames) {
+            many_.push_back(&frame);
+        }
+    }
+
+    [[nodiscard]] const pxw_frame* const* data() const {
+        return one_ != nullptr ? &one_ : many_.data();
+    }
+    [[nodiscard]] uint32_t size() const {
+        return one_ != nullptr ? 1 : static_cast<uint32_t>(many_.size());
+    }
+
+private:
+    const pxw_frame* one_ = nullptr;
+    std::vector<const pxw_frame*> many_;
+};
+
+/// A frame that owns what pxw_frame_alloc gave it.
+class OwnedFrame : public Frame {
+public:
+    OwnedFrame() = default;
+    OwnedFrame(pxw_context* context, const pxw_frame& like, pxw_memory where) : Frame(like) {
+        memory = where;
+        check(pxw_frame_alloc(context, this));
+    }
+    OwnedFrame(OwnedFrame&& other) noexcept { std::swap<Frame>(*this, other); }
+    OwnedFrame& operator=(OwnedFrame&& other) noexcept {
+        std::swap<Frame>(*this, other);
+        return *this;
+    }
+    ~OwnedFrame() { pxw_frame_free(this); }
+};
+
+inline pxw_format_info describe_format(pxw_format format) {
+    pxw_format_info info = PXW_INIT(pxw_format_info);
+    check(pxw_format_describe(format, &info));
+    return info;
+}
+
+inline pxw_format parse_format(const std::string& name) {
+    pxw_format format = 0;
+    check(pxw_format_parse(name.c_str(), &format));
+    return format;
+}
+
+struct Device {
+    pxw_device_kind kind;
+    uint32_t index;
+    std::string backend;
+    std::string name;
+    std::string driver;
+    std::string problem; ///< Empty if the device can be used.
+};
+
+inline std::vector<Device> list_devices() {
+    std::vector<Device> devices;
+    const auto add = [](const pxw_device_info* device, void* list) {
+        static_cast<std::vector<Device>*>(list)->push_back(
+            {device->kind, device->index, device->backend, detail::or_empty(device->name),
+             detail::or_empty(device->driver), detail::or_empty(device->problem)});
+    };
+    check(pxw_device_list(add, &devices));
+    return devices;
+}
+
+inline std::vector<std::string> list_filters(const pxw_context* context = nullptr) {
+    std::vector<std::string> names;
+    const auto add = [](const char* name, void* list) {
+        static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    };
+    check(pxw_filter_list(context, add, &names));
+    return names;
+}
+
+inline const pxw_filter_info& describe_filter(const std::string& name,
+                                              const pxw_context* context = nullptr) {
+    const pxw_filter_info* info = nullptr;
+    check(pxw_filter_describe(context, name.c_str(), &info));
+    return *info;
+}
+
+class Context {
+public:
+    explicit Context(const pxw_context_desc& desc) { open(desc); }
+    explicit Context(const std::string& backend = "auto") {
+        pxw_context_desc desc = PXW_INIT(pxw_context_desc);
+        desc.backend = backend.c_str();
+        open(desc);
+    }
+
+    [[nodiscard]] pxw_context* get() const { return handle_.get(); }
+    [[nodiscard]] const pxw_device_info& device() const { return *pxw_context_device(get()); }
+    [[nodiscard]] pxw_context_stats stats() const {
+        pxw_context_stats stats = PXW_INIT(pxw_context_stats);
+        check(pxw_context_get_stats(get(), &stats));
+        return stats;
+    }
+    void add_filter(const std::string& name, const std::string& glsl) const {
+        check(pxw_filter_add(get(), name.c_str(), glsl.c_str()));
+    }
+    /// A frame with the size, format and tags of `like`.
+    [[nodiscard]] OwnedFrame allocate(const pxw_frame& like,
+                                      pxw_memory where = PXW_MEMORY_HOST) const {
+        return {get(), like, where};
+    }
+    /// Gives the milliseconds that it took.
+    double copy(const pxw_frame& from, const pxw_frame& to) const {
+        double milliseconds = 0;
+        check(pxw_frame_copy(get(), &from, &to, &milliseconds));
+        return milliseconds;
+    }
+
+private:
+    void open(const pxw_context_desc& desc) {
+        pxw_context* context = nullptr;
+        check(pxw_context_create(&desc, &context));
+        handle_.reset(context);
+    }
+
+    detail::Handle<pxw_context, pxw_context_destroy> handle_;
+};
+
+class Edit {
+public:
+    Edit() {
+        pxw_edit* edit = nullptr;
+        check(pxw_edit_create(&edit));
+        handle_.reset(edit);
+    }
+
+    [[nodiscard]] pxw_edit* get() const { return handle_.get(); }
+    Edit& add_node(const std::string& node, const std::string& filter) {
+        return then(pxw_edit_add_node(get(), node.c_str(), filter.c_str()));
+    }
+    Edit& remove_node(const std::string& node) {
+        return then(pxw_edit_remove_node(get(), node.c_str()));
+    }
+    Edit& connect(const std::string& from, const std::string& to, uint32_t to_port = 0,
+                  uint32_t from_port = 0) {
+        return then(pxw_edit_connect(get(), from.c_str(), from_port, to.c_str(), to_port));
+    }
+    Edit& connect_input(uint32_t input, const std::string& to, uint32_t to_port = 0) {
+        return then(pxw_edit_connect(get(), nullptr, input, to.c_str(), to_port));
+    }
+    Edit& connect_output(const std::string& from, uint32_t output, uint32_t from_port = 0) {
+        return then(pxw_edit_connect(get(), from.c_str(), from_port, nullptr, output));
+    }
+    Edit& remove_output(uint32_t output) { return then(pxw_edit_remove_output(get(), output)); }
+    Edit& set(const std::string& node, const std::string& key, const std::string& value) {
+        return then(pxw_edit_set(get(), node.c_str(), key.c_str(), value.c_str()));
+    }
+    Edit& set(const std::string& node, const std::string& key, std::span<const double> numbers) {
+        return then(
+            pxw_edit_set_numbers(get(), node.c_str(), key.c_str(), numbers.data(), numbers.size()));
+    }
+    Edit& set(const std::string& node, const std::string& key, double number) {
+        return set(node, key, std::span(&number, 1));
+    }
+
+private:
+    Edit& then(pxw_status status) {
+        check(status);
+        return *this;
+    }
+
+    detail::Handle<pxw_edit, pxw_edit_destroy> handle_;
+};
+
+/// A frame that was submitted. Destroying it neither waits nor cancels.
+class Ticket {
+public:
+    explicit Ticket(pxw_ticket* ticket = nullptr) : handle_(ticket) {}
+
+    [[nodiscard]] pxw_ticket* get() const { return handle_.get(); }
+    /// These three throw if the frame failed or was cancelled.
+    void wait() const { check(pxw_ticket_wait(get(), -1)); }
+    [[nodiscard]] bool wait_for(std::chrono::duration<double, std::milli> time) const {
+        const pxw_status status = pxw_ticket_wait(get(), time.count() < 0 ? 0 : time.count());
+        check(status);
+        return status == PXW_OK;
+    }
+    [[nodiscard]] bool done() const { return wait_for({}); }
+
+    void cancel() const { pxw_ticket_cancel(get()); }
+    /// Waits for the frame. The result lives as long as the ticket.
+    [[nodiscard]] const pxw_timings& timings() const {
+        wait();
+        return *pxw_ticket_timings(get());
+    }
+    [[nodiscard]] bool wrote_output(uint32_t output) const {
+        return pxw_ticket_wrote_output(get(), output) != 0;
+    }
+
+private:
+    detail::Handle<pxw_ticket, pxw_ticket_destroy> handle_;
+};
+
+class Graph {
+public:
+    struct Node {
+        std::string name;
+        std::string filter;
+    };
+    /// Must not throw.
+    using DoneCallback = std::function<void(pxw_ticket*, pxw_status)>;
+
+    explicit Graph(const Context& context) { create(context, PXW_INIT(pxw_graph_desc)); }
+    Graph(const Context& context, const pxw_graph_desc& desc) { create(context, desc); }
+    Graph(const Context& context, const std::string& text, uint32_t flags = 0) {
+        pxw_graph_desc desc = PXW_INIT(pxw_graph_desc);
+        desc.text = text.c_str();
+        desc.flags = flags;
+        create(context, desc);
+    }
+
+    [[nodiscard]] pxw_graph* get() const { return handle_.get(); }
+    [[nodiscard]] uint32_t input_count() const { return pxw_graph_input_count(get()); }
+    [[nodiscard]] uint32_t output_count() const { return pxw_graph_output_count(get()); }
+    [[nodiscard]] std::vector<Node> nodes() const {
+        std::vector<Node> nodes;
+        const auto add = [](const char* node, const char* filter, void* list) {
+            static_cast<std::vector<Node>*>(list)->push_back({node, filter});
+        };
+        check(pxw_graph_list_nodes(get(), add, &nodes));
+        return nodes;
+    }
+
+    void load(const std::string& text) { check(pxw_graph_load(get(), text.c_str())); }
+    [[nodiscard]] std::string save(pxw_text_form form = PXW_FORM_TEXT) const {
+        char* text = nullptr;
+        check(pxw_graph_save(get(), form, &text));
+        return detail::take_text(text);
+    }
+    void apply(const Edit& edit) { check(pxw_graph_apply(get(), edit.get())); }
+
+    void set(const std::string& node, const std::string& key, const std::string& value) {
+        check(pxw_graph_set(get(), node.c_str(), key.c_str(), value.c_str()));
+    }
+    void set(const std::string& node, const std::string& key, std::span<const double> numbers) {
+        check(pxw_graph_set_numbers(get(), node.c_str(), key.c_str(), numbers.data(),
+                                    numbers.size()));
+    }
+    void set(const std::string& node, const std::string& key, double number) {
+        set(node, key, std::span(&number, 1));
+    }
+    [[nodiscard]] std::vector<double> numbers(const std::string& node,
+                                              const std::string& key) const {
+        std::vector<double> values;
+        size_t count = 0;
+        do { // Another thread may change a list's length in between.
+            values.resize(count);
+            check(pxw_graph_get_numbers(get(), node.c_str(), key.c_str(), values.data(),
+                                        values.size(), &count));
+        } while (count != values.size());
+        return values;
+    }
+
+    [[nodiscard]] Frame describe_output(const Frames& inputs, uint32_t index = 0) {
+        Frame output;
+        check(pxw_graph_describe_output(get(), inputs.data(), inputs.size(), index, &output));
+        return output;
+    }
+    void prepare(const Frames& inputs, const Frames& outputs = {}) {
+        const pxw_run_desc run = describe_run(inputs, outputs);
+        check(pxw_graph_prepare(get(), &run));
+    }
+    [[nodiscard]] std::string explain(const Frames& inputs, pxw_text_form form = PXW_FORM_TEXT,
+                                      const Frames& outputs = {}) {
+        const pxw_run_desc run = describe_run(inputs, outputs);
+        char* text = nullptr;
+        check(pxw_graph_explain(get(), &run, form, &text));
+        return detail::take_text(text);
+    }
+
+    Ticket run(const Frames& inputs, const Frames& outputs) {
+        const pxw_run_desc desc = describe_run(inputs, outputs);
+        pxw_ticket* ticket = nullptr;
+        check(pxw_graph_run(get(), &desc, &ticket));
+        return Ticket(ticket);
+    }
+    Ticket submit(const Frames& inputs, const Frames& outputs, DoneCallback on_done = {}) {
+        pxw_run_desc desc = describe_run(inputs, outputs);
+        std::unique_ptr<DoneCallback> callback;
+        if (on_done) {
+            callback = std::make_unique<DoneCallback>(std::move(on_done));
+            desc.user = callback.get();
+            desc.on_done = [](pxw_ticket* ticket, pxw_status status, void* user) noexcept {
+                (*std::unique_ptr<DoneCallback>(static_cast<DoneCallback*>(user)))(ticket, status);
+            };
+        }
+        pxw_ticket* ticket = nullptr;
+        check(pxw_graph_submit(get(), &desc, &ticket));
+        [[maybe_unused]] const DoneCallback* owned_by_the_frame = callback.release();
+        return Ticket(ticket);
+    }
+
+private:
+    void create(const Context& context, const pxw_graph_desc& desc) {
+        pxw_graph* graph = nullptr;
+        check(pxw_graph_create(context.get(), &desc, &graph));
+        handle_.reset(graph);
+    }
+
+    static pxw_run_desc describe_run(const Frames& inputs, const Frames& outputs) {
+        pxw_run_desc run = PXW_INIT(pxw_run_desc);
+        run.inputs = inputs.data();
+        run.input_count = inputs.size();
+        run.outputs = outputs.data();
+        run.output_count = outputs.size();
+        return run;
+    }
+
+    detail::Handle<pxw_graph, pxw_graph_destroy> handle_;
+};
+
+} // namespace pixweld
+#endif
