@@ -1,0 +1,6 @@
+/// Gives the absolute difference of the two layers. The base keeps its alpha.
+/// Alpha: premultiplied.
+
+vec4 apply(vec4 base, vec4 top) {
+    return vec4(abs(top.rgb - base.rgb), base.a);
+}

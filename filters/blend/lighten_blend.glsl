@@ -1,0 +1,6 @@
+/// Takes the lighter layer in each channel, and the greater alpha.
+/// Alpha: premultiplied.
+
+vec4 apply(vec4 base, vec4 top) {
+    return max(base, top);
+}

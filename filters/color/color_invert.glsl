@@ -1,0 +1,5 @@
+/// Gives the negative.
+
+vec4 apply(vec4 c) {
+    return vec4(1.0 - c.rgb, c.a);
+}

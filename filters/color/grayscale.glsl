@@ -1,0 +1,7 @@
+/// Replaces each colour with the grey of its luminance.
+
+#include "luma.glsl"
+
+vec4 apply(vec4 c) {
+    return vec4(vec3(luma(c.rgb)), c.a);
+}

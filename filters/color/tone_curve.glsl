@@ -1,0 +1,113 @@
+/// Maps each channel through its own curve and then through a common one. A curve is the natural
+/// cubic spline through 2 to 64 points (input, output), in any order, and is level beyond them.
+
+const int max_points = 64;
+
+uniform vec2 red_control_points[max_points];  /// The curve for red.
+    /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1.
+uniform int red_control_points_count;
+uniform vec2 green_control_points[max_points];  /// The curve for green.
+    /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1.
+uniform int green_control_points_count;
+uniform vec2 blue_control_points[max_points];  /// The curve for blue.
+    /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1.
+uniform int blue_control_points_count;
+uniform vec2 rgb_composite_control_points[max_points];  /// The common curve.
+    /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1.
+uniform int rgb_composite_control_points_count;
+
+// What each level of red, then of green, then of blue becomes, from 0 to 255.
+float levels[3 * 256];
+
+struct Spline {
+    vec2 knots[max_points];   // By rising x, from 0 to 255.
+    float bends[max_points];  // A sixth of the second derivative at each.
+    int last;
+};
+
+// Of points with one x, the last one given counts.
+void add_knot(inout Spline spline, vec2 knot) {
+    int place = 0;
+    while (place <= spline.last && spline.knots[place].x < knot.x) {
+        ++place;
+    }
+    if (place > spline.last || spline.knots[place].x != knot.x) {
+        for (int i = ++spline.last; i > place; --i) {
+            spline.knots[i] = spline.knots[i - 1];
+        }
+    }
+    spline.knots[place] = knot;
+}
+
+// Solves the tridiagonal system by the Thomas algorithm, with no bend at either end.
+void fit(inout Spline spline) {
+    float coupling[max_points];
+    coupling[0] = 0.0;
+    spline.bends[0] = 0.0;
+    for (int i = 1; i < spline.last; ++i) {
+        vec2 before = spline.knots[i] - spline.knots[i - 1];
+        vec2 after = spline.knots[i + 1] - spline.knots[i];
+        float pivot = 2.0 * (before.x + after.x) - before.x * coupling[i - 1];
+        float kink = after.y / after.x - before.y / before.x;
+        coupling[i] = after.x / pivot;
+        spline.bends[i] = (kink - before.x * spline.bends[i - 1]) / pivot;
+    }
+    spline.bends[spline.last] = 0.0;
+    for (int i = spline.last - 1; i > 0; --i) {
+        spline.bends[i] -= coupling[i] * spline.bends[i + 1];
+    }
+}
+
+float cubic(vec2 left, vec2 right, vec2 bends, float x) {
+    float width = right.x - left.x;
+    float t = clamp((x - left.x) / width, 0.0, 1.0);
+    float sag = t * (1.0 - t) * width * width * dot(bends, vec2(2.0 - t, 1.0 + t));
+    return clamp(mix(left.y, right.y, t) - sag, 0.0, 255.0);
+}
+
+// Sends levels[first] up to levels[end - 1] through a curve.
+void bend_levels(vec2 points[max_points], int count, int first, int end) {
+    Spline spline;
+    spline.last = -1;
+    for (int i = 0; i < count; ++i) {
+        add_knot(spline, 255.0 * points[i]);
+    }
+    pxw_require(spline.last > 0);  /// Each curve needs at least two points with different inputs.
+    fit(spline);
+
+    float shift = pxw_gpuimage && spline.knots[0].x >= 1.0 ? 1.0 : 0.0;
+    for (int i = first; i < end; ++i) {
+        float x = levels[i] - shift;
+        int k = 0;
+        while (k + 1 < spline.last && spline.knots[k + 1].x <= x) {
+            ++k;
+        }
+        vec2 bends = vec2(spline.bends[k], spline.bends[k + 1]);
+        levels[i] = cubic(spline.knots[k], spline.knots[k + 1], bends, x);
+        if (pxw_gpuimage) {
+            float inside = min(floor(levels[i] + shift + 0.001), 255.0);
+            float from_first = x > spline.knots[k + 1].x ? 255.0 : inside;
+            levels[i] = x < floor(spline.knots[0].x) ? 0.0 : from_first;
+        }
+    }
+}
+
+void setup() {
+    for (int i = 0; i < 3 * 256; ++i) {
+        levels[i] = float(i & 255);
+    }
+    bend_levels(red_control_points, red_control_points_count, 0, 256);
+    bend_levels(green_control_points, green_control_points_count, 256, 512);
+    bend_levels(blue_control_points, blue_control_points_count, 512, 768);
+    bend_levels(rgb_composite_control_points, rgb_composite_control_points_count, 0, 768);
+}
+
+float read_levels(int first, float c) {
+    float place = 255.0 * clamp(pxw_gpuimage ? (256.0 * c - 0.5) / 255.0 : c, 0.0, 1.0);
+    int below = min(int(place), 254);
+    return mix(levels[first + below], levels[first + below + 1], place - float(below)) / 255.0;
+}
+
+vec4 apply(vec4 c) {
+    return vec4(read_levels(0, c.r), read_levels(256, c.g), read_levels(512, c.b), c.a);
+}

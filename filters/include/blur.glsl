@@ -1,0 +1,27 @@
+// Set-up for the blurs, which pass `radius` and `weights` on to `separable`.
+
+const int max_blur_radius = 3000;
+
+int radius;
+float weights[max_blur_radius + 1];
+
+// A blur's size in pixels. `fractions` are of the width and of the height; the first that is
+// positive overrides `pixels`. It is nudged up so that a half still rounds up after the product.
+float blur_size(float pixels, vec2 fractions) {
+    vec2 scaled = fractions * vec2(pxw_input_size) * (1.0 + 2.5e-7);
+    return fractions.x > 0.0 ? scaled.x : fractions.y > 0.0 ? scaled.y : pixels;
+}
+
+// Fills `weights` out to `radius`.
+void fill_gaussian_weights(float deviation) {
+    float total = 1.0;
+    for (int i = 1; i <= radius; ++i) {
+        float away = float(i) / deviation;
+        weights[i] = exp(-0.5 * away * away);
+        total += 2.0 * weights[i];
+    }
+    weights[0] = 1.0;
+    for (int i = 0; i <= radius; ++i) {
+        weights[i] /= total;
+    }
+}

@@ -1,0 +1,6 @@
+/// Copies its input.
+/// Alpha: any.
+
+vec4 apply(vec4 c) {
+    return c;
+}
