@@ -1,1 +1,31 @@
 #pragma once
+
+#include "ir/ir.h"
+
+/// What the back ends that run work groups share: schedules and the source printer.
+namespace pxw::backend::compute {
+
+/// Code for one thread of a two-dimensional work group.
+///
+/// Each buffer is one Space::Buffer memory, and a Barrier orders Shared memory alone. The block is
+/// laid out as for an ir::PixelKernel.
+struct ComputeKernel {
+    ir::Function body;
+    std::array<uint32_t, 2> group_threads = {1, 1};
+    std::array<uint32_t, 2> group_pixels = {1, 1}; ///< The tile that one group makes.
+    uint32_t buffers = 0;
+    uint32_t uniform_words = 0;
+    uint32_t block_words = 0;
+};
+
+/// Devices need not run over 65535 groups along an axis, so a tall frame is cut into layers: a
+/// group's row of tiles is GroupId y + tile_rows_in_layer * GroupId z.
+constexpr uint32_t tile_rows_in_layer = 32768;
+
+using Grid = std::array<uint32_t, 3>;
+
+/// The groups that cover a frame. Throws PXW_ERROR_LIMIT if they pass `most`.
+Grid grid_for(std::array<uint32_t, 2> group_pixels, uint32_t width, uint32_t height,
+              const Grid& most);
+
+} // namespace pxw::backend::compute

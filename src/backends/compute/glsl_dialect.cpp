@@ -1,0 +1,100 @@
+#include "backends/compute/dialect.h"
+
+namespace pxw::backend::compute {
+namespace {
+
+using ir::Op;
+using ir::Type;
+
+// GLSL defines neither % of a negative number nor the angle of the origin.
+constexpr std::string_view signed_remainder = "int rem(int a, int b) { return a - a / b * b; }";
+constexpr std::string_view angle =
+    "float atan2(float y, float x) { return x == 0.0 && y == 0.0 ? 0.0 : atan(y, x); }";
+
+constexpr auto operations = std::to_array<Spelling>({
+    {Op::Add, "{a} + {b}"},
+    {Op::Sub, "{a} - {b}"},
+    {Op::Mul, "{a} * {b}"},
+    {Op::Div, "{a} / {b}"},
+    {Op::Neg, "-{a}"},
+    {Op::Abs, "{a}", Type::U32},
+    {Op::Abs, "abs({a})"},
+    {Op::Min, "min({a}, {b})"},
+    {Op::Max, "max({a}, {b})"},
+    {Op::Rem, "rem({a}, {b})", Type::I32, Type::I32, signed_remainder},
+    {Op::Rem, "{a} % {b}"},
+
+    {Op::Floor, "floor({a})"},
+    {Op::Ceil, "ceil({a})"},
+    {Op::Trunc, "trunc({a})"},
+    {Op::RoundEven, "roundEven({a})"},
+    {Op::Sqrt, "sqrt({a})"},
+    {Op::InverseSqrt, "inversesqrt({a})"},
+    {Op::Exp2, "exp2({a})"},
+    {Op::Log2, "log2({a})"},
+    {Op::Sin, "sin({a})"},
+    {Op::Cos, "cos({a})"},
+    {Op::Atan2, "atan2({a}, {b})", Type::F32, Type::F32, angle},
+    {Op::Saturate, "clamp({a}, 0.0, 1.0)"},
+
+    {Op::And, "{a} && {b}", Type::Bool},
+    {Op::And, "{a} & {b}"},
+    {Op::Or, "{a} || {b}", Type::Bool},
+    {Op::Or, "{a} | {b}"},
+    {Op::Xor, "{a} != {b}", Type::Bool},
+    {Op::Xor, "{a} ^ {b}"},
+    {Op::Not, "!{a}", Type::Bool},
+    {Op::Not, "~{a}"},
+    {Op::Shl, "{a} << {b}"},
+    {Op::Shr, "{a} >> {b}"},
+
+    {Op::Eq, "{a} == {b}"},
+    {Op::Ne, "{a} != {b}"},
+    {Op::Lt, "{a} < {b}"},
+    {Op::Le, "{a} <= {b}"},
+    {Op::Select, "{a} ? {b} : {c}"},
+
+    {Op::Convert, "{type}({a})"},
+    {Op::Bitcast, "floatBitsToInt({a})", Type::F32, Type::I32},
+    {Op::Bitcast, "floatBitsToUint({a})", Type::F32, Type::U32},
+    {Op::Bitcast, "intBitsToFloat({a})", Type::I32, Type::F32},
+    {Op::Bitcast, "uintBitsToFloat({a})", Type::U32, Type::F32},
+    {Op::Bitcast, "{type}({a})"},
+    {Op::HalfToFloat, "unpackHalf2x16({a}).x"},
+    {Op::FloatToHalf, "packHalf2x16(vec2({a}, 0.0))"},
+    {Op::UnpackUnorm8, "unpackUnorm4x8({a}).{part}"},
+    {Op::PackUnorm8, "packUnorm4x8(vec4({a}, {b}, {c}, {d}))"},
+    {Op::MakeQuad, "uvec4({a}, {b}, {c}, {d})"},
+
+    {Op::LocalId, "int(gl_LocalInvocationID.{part})"},
+    {Op::GroupId, "int(gl_WorkGroupID.{part})"},
+    {Op::Barrier, "barrier()"},
+});
+
+} // namespace
+
+constexpr Dialect glsl_450 = {
+    .types = {"void", "bool", "int", "uint", "float", "uvec4"},
+    .float_suffix = "",
+    .operations = operations,
+    .atomics = {"atomicAdd({word}, {value})", "atomicMin({word}, {value})",
+                "atomicMax({word}, {value})", "atomicAnd({word}, {value})",
+                "atomicOr({word}, {value})", "atomicXor({word}, {value})",
+                "atomicExchange({word}, {value})", "atomicCompSwap({word}, {comparand}, {value})"},
+    .preamble = "#version 450\n"
+                "layout(local_size_x = {across}, local_size_y = {down}) in;",
+    .entry = "void main() {",
+    .uniforms = "layout(std140, binding = {binding}) uniform "
+                "B_{name} {{ {type} {name}[{size}]; }};",
+    .read_buffer = "layout(std430, binding = {binding}) restrict readonly buffer "
+                   "B_{name} {{ {type} {name}[]; }};",
+    .written_buffer = "layout(std430, binding = {binding}) restrict writeonly buffer "
+                      "B_{name} {{ {type} {name}[]; }};",
+    .updated_buffer = "layout(std430, binding = {binding}) restrict buffer "
+                      "B_{name} {{ {type} {name}[]; }};",
+    .constant_array = "const {type} {name}[{size}] = {type}[]({values});",
+    .shared_array = "shared {type} {name}[{size}];",
+    .private_array = "{type} {name}[{size}];",
+};
+
+} // namespace pxw::backend::compute

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "backends/compute/compute_kernel.h"
+#include "ir/pixel_kernel.h"
+
+namespace pxw::backend::compute {
+
+/// How pixels are dealt to threads. Any shape gives the same pixels.
+struct PixelShape {
+    /// Threads along a row, each with four pixels. The narrowest frames keep only one of them busy.
+    uint32_t threads_across = 32;
+    uint32_t threads_down = 8;
+    /// More rows put more loads in flight, at the price of registers and code.
+    uint32_t rows_per_thread = 1;
+};
+
+/// Gives each thread four adjacent pixels of each of its rows, which it loads and stores as whole
+/// words. A branch or loop that they all take alike is emitted once, with their work inside it.
+/// Plane i becomes buffer i.
+ComputeKernel schedule(const ir::PixelKernel& kernel, const PixelShape& shape = {});
+
+} // namespace pxw::backend::compute

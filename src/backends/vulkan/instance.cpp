@@ -1,0 +1,222 @@
+#include "backends/vulkan/instance.h"
+
+#include "core/error.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace pxw::backend::vulkan {
+namespace {
+
+constexpr std::string_view driver_cure =
+    "install the GPU's Vulkan driver (on Debian, mesa-vulkan-drivers or nvidia-vulkan-icd), and "
+    "check VK_ICD_FILENAMES if it is set";
+
+/// volk keeps one instance's functions in globals. Whoever calls them holds this lock, and loads
+/// its own instance's first. Devices have tables of their own, so running frames never takes it.
+std::mutex volk_mutex;
+
+void start_loader() {
+    static const VkResult result = volkInitialize();
+    if (result != VK_SUCCESS) {
+        fail(PXW_ERROR_NO_DEVICE,
+             "the Vulkan loader was not found; install it (on Debian, libvulkan1) and a driver");
+    }
+    if (volkGetInstanceVersion() < VK_API_VERSION_1_1) {
+        fail(PXW_ERROR_NO_DEVICE, "the Vulkan loader is older than 1.1; update it");
+    }
+}
+
+VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                      VkDebugUtilsMessageTypeFlagsEXT /*types*/,
+                                      const VkDebugUtilsMessengerCallbackDataEXT* data, void* log) {
+    const bool is_error = severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
+    static_cast<const Log*>(log)->write(is_error ? PXW_LOG_ERROR : PXW_LOG_WARNING, data->pMessage);
+    return VK_FALSE;
+}
+
+VkDebugUtilsMessengerCreateInfoEXT messenger_info(const Log* log) {
+    return {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+            .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                               VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+            .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
+                           VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+            .pfnUserCallback = report,
+            .pUserData = const_cast<Log*>(log)};
+}
+
+VkInstance create_instance(const Log* validation_log) {
+    const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                           .pEngineName = "pixweld",
+                                           .apiVersion = VK_API_VERSION_1_1};
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .pApplicationInfo = &application};
+
+    const char* const layer = "VK_LAYER_KHRONOS_validation";
+    const std::array extensions = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
+                                   VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    // This messenger hears the instance's own making and destruction.
+    const VkDebugUtilsMessengerCreateInfoEXT messenger = messenger_info(validation_log);
+    const auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+    const VkValidationFeaturesEXT features = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
+                                              .pNext = &messenger,
+                                              .enabledValidationFeatureCount = 1,
+                                              .pEnabledValidationFeatures = &synchronisation};
+    if (validation_log != nullptr) {
+        info.pNext = &features;
+        info.enabledLayerCount = 1;
+        info.ppEnabledLayerNames = &layer;
+        info.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
+        info.ppEnabledExtensionNames = extensions.data();
+    }
+
+    VkInstance instance = VK_NULL_HANDLE;
+    const VkResult result = vkCreateInstance(&info, nullptr, &instance);
+    if (result == VK_ERROR_LAYER_NOT_PRESENT && validation_log != nullptr) {
+        fail(PXW_ERROR_NO_DEVICE,
+             "validation needs {}; install it (on Debian, vulkan-validationlayers)", layer);
+    }
+    if (result != VK_SUCCESS) {
+        fail(PXW_ERROR_NO_DEVICE, "Vulkan did not start: {}; {}", describe(result), driver_cure);
+    }
+    return instance;
+}
+
+/// Prefers a family that has a clock, and then more queues. False if none computes.
+bool choose_family(Adapter& adapter) {
+    uint32_t count = 0;
+    vkGetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, nullptr);
+    std::vector<VkQueueFamilyProperties> families(count);
+    vkGetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, families.data());
+    const auto merit = [](const VkQueueFamilyProperties& family) {
+        return std::pair(family.timestampValidBits > 0, family.queueCount);
+    };
+    for (uint32_t i = 0; i < count; ++i) {
+        if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0 &&
+            merit(families[i]) > merit(adapter.family)) {
+            adapter.family_index = i;
+            adapter.family = families[i];
+        }
+    }
+    return adapter.family.queueCount > 0;
+}
+
+std::optional<Adapter> examine(VkPhysicalDevice handle) {
+    Adapter adapter = {.handle = handle};
+    vkGetPhysicalDeviceProperties(handle, &adapter.properties);
+    const uint32_t version = adapter.properties.apiVersion;
+    if (version < VK_API_VERSION_1_1 || !choose_family(adapter)) {
+        return std::nullopt;
+    }
+    VkPhysicalDeviceDriverProperties driver = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    VkPhysicalDeviceMaintenance3Properties sizes = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES,
+        .pNext = version >= VK_API_VERSION_1_2 ? &driver : nullptr};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = &sizes};
+    vkGetPhysicalDeviceProperties2(handle, &all);
+    vkGetPhysicalDeviceMemoryProperties(handle, &adapter.memory);
+    adapter.largest_allocation = sizes.maxMemoryAllocationSize;
+
+    std::string driver_text =
+        fmt::format("Vulkan {}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version));
+    if (driver.driverName[0] != '\0') {
+        driver_text += fmt::format(", {} {}", driver.driverName, driver.driverInfo);
+    }
+    const bool is_software = adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    adapter.info = {.name = adapter.properties.deviceName,
+                    .driver = std::move(driver_text),
+                    .kind = is_software ? PXW_DEVICE_SOFTWARE_GPU : PXW_DEVICE_GPU};
+    return adapter;
+}
+
+int rank(const Adapter& adapter) {
+    switch (adapter.properties.deviceType) {
+    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return 0;
+    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return 1;
+    case VK_PHYSICAL_DEVICE_TYPE_CPU: return 3;
+    default: return 2;
+    }
+}
+
+std::vector<Adapter> find_adapters(VkInstance instance) {
+    // The loader reports drivers that find no hardware as a failure, which here means no devices.
+    uint32_t count = 0;
+    std::vector<VkPhysicalDevice> handles;
+    if (vkEnumeratePhysicalDevices(instance, &count, nullptr) == VK_SUCCESS && count > 0) {
+        handles.resize(count);
+        check(vkEnumeratePhysicalDevices(instance, &count, handles.data()), "list its devices");
+        handles.resize(count);
+    }
+    std::vector<Adapter> adapters;
+    for (VkPhysicalDevice handle : handles) {
+        if (auto adapter = examine(handle)) {
+            adapters.push_back(std::move(*adapter));
+        }
+    }
+    if (adapters.empty()) {
+        fail(PXW_ERROR_NO_DEVICE, "no device offers Vulkan 1.1 with a compute queue; {}",
+             driver_cure);
+    }
+    std::ranges::stable_sort(adapters, {}, rank);
+    return adapters;
+}
+
+} // namespace
+
+Instance::Instance(const Log* validation_log) {
+    const std::lock_guard lock(volk_mutex);
+    start_loader();
+    handle_ = create_instance(validation_log);
+    volkLoadInstanceOnly(handle_);
+    try {
+        if (validation_log != nullptr) {
+            const VkDebugUtilsMessengerCreateInfoEXT info = messenger_info(validation_log);
+            check(vkCreateDebugUtilsMessengerEXT(handle_, &info, nullptr, &messenger_),
+                  "listen to validation");
+        }
+        adapters_ = find_adapters(handle_);
+    } catch (...) {
+        destroy();
+        throw;
+    }
+}
+
+Instance::~Instance() {
+    const std::lock_guard lock(volk_mutex);
+    volkLoadInstanceOnly(handle_);
+    destroy();
+}
+
+void Instance::destroy() {
+    if (messenger_ != VK_NULL_HANDLE) {
+        vkDestroyDebugUtilsMessengerEXT(handle_, messenger_, nullptr);
+    }
+    vkDestroyInstance(handle_, nullptr);
+}
+
+VkDevice Instance::create_device(const Adapter& adapter, VolkDeviceTable& functions) const {
+    const std::vector<float> priorities(adapter.family.queueCount, 0.5F);
+    const VkDeviceQueueCreateInfo queues = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                            .queueFamilyIndex = adapter.family_index,
+                                            .queueCount = adapter.family.queueCount,
+                                            .pQueuePriorities = priorities.data()};
+    const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                     .queueCreateInfoCount = 1,
+                                     .pQueueCreateInfos = &queues};
+    const std::lock_guard lock(volk_mutex);
+    volkLoadInstanceOnly(handle_);
+    VkDevice device = VK_NULL_HANDLE;
+    check(vkCreateDevice(adapter.handle, &info, nullptr, &device), "open the device");
+    volkLoadDeviceTable(&functions, device);
+    return device;
+}
+
+void Instance::destroy_device(VkDevice device, const VolkDeviceTable& functions) {
+    // Layers keep their devices in global lists, which they do not all guard.
+    const std::lock_guard lock(volk_mutex);
+    functions.vkDestroyDevice(device, nullptr);
+}
+
+} // namespace pxw::backend::vulkan

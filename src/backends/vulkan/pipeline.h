@@ -1,0 +1,43 @@
+#pragma once
+
+#include "backends/compute/compute_kernel.h"
+#include "backends/vulkan/gpu.h"
+
+namespace pxw::backend::vulkan {
+
+struct CacheEntry;
+
+/// How many buffers one kernel may have, beside its block.
+uint32_t most_buffers(const VkPhysicalDeviceLimits& limits);
+
+/// A compiled kernel. Its one descriptor set is laid out as compute::binding says.
+class Pipeline final : public Kernel {
+public:
+    Pipeline(const Gpu& gpu, const compute::ComputeKernel& kernel, BinaryCache& cache);
+
+    [[nodiscard]] VkPipeline handle() const { return pipeline_.get(); }
+    [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
+    [[nodiscard]] VkDescriptorSetLayout set_layout() const { return set_layout_.get(); }
+    [[nodiscard]] std::array<uint32_t, 2> group_pixels() const { return group_pixels_; }
+    [[nodiscard]] uint32_t uniform_words() const { return uniform_words_; }
+    [[nodiscard]] uint32_t block_words() const { return block_words_; }
+    [[nodiscard]] bool from_cache() const { return from_cache_; }
+
+private:
+    void make_layouts(const Gpu& gpu, uint32_t buffers);
+    /// Fills the entry's pipeline cache, unless it came from the cache.
+    void make_pipeline(const Gpu& gpu, CacheEntry& entry);
+
+    Owned<VkDescriptorSetLayout> set_layout_;
+    Owned<VkPipelineLayout> layout_;
+    Owned<VkPipeline> pipeline_;
+    std::array<uint32_t, 2> group_pixels_;
+    uint32_t uniform_words_;
+    uint32_t block_words_;
+    bool from_cache_ = false;
+};
+
+/// The type of the descriptor at a binding.
+VkDescriptorType descriptor_type(uint32_t binding);
+
+} // namespace pxw::backend::vulkan

@@ -1,0 +1,94 @@
+#include "backends/compute/pixel_schedule.h"
+#include "backends/compute/printer.h"
+#include "backends/vulkan/buffer.h"
+#include "backends/vulkan/commands.h"
+#include "backends/vulkan/pipeline.h"
+#include "core/error.h"
+
+#include <algorithm>
+
+namespace pxw::backend {
+namespace vulkan {
+namespace {
+
+Traits traits_of(const Adapter& adapter) {
+    const VkPhysicalDeviceLimits& limits = adapter.properties.limits;
+    return {.unified_memory = has_unified_memory(adapter),
+            .max_planes = std::min(Traits().max_planes, most_buffers(limits)),
+            .max_plane_bytes = static_cast<size_t>(
+                std::min<VkDeviceSize>(limits.maxStorageBufferRange, adapter.largest_allocation)),
+            .operations_per_byte = adapter.info.kind == PXW_DEVICE_GPU ? 12.0F : 4.0F};
+}
+
+compute::PixelShape shape_for(const VkPhysicalDeviceLimits& limits) {
+    compute::PixelShape shape;
+    const uint32_t most = limits.maxComputeWorkGroupInvocations;
+    shape.threads_across =
+        std::min({shape.threads_across, limits.maxComputeWorkGroupSize[0], most});
+    shape.threads_down = std::min(shape.threads_down, most / shape.threads_across);
+    return shape;
+}
+
+class VulkanDevice final : public Device {
+public:
+    VulkanDevice(std::shared_ptr<const Instance> instance, uint32_t index)
+        : gpu_(std::move(instance), index), traits_(traits_of(gpu_.adapter())),
+          shape_(shape_for(gpu_.limits())) {}
+
+    [[nodiscard]] const DeviceInfo& info() const override { return gpu_.adapter().info; }
+    [[nodiscard]] const Traits& traits() const override { return traits_; }
+
+    [[nodiscard]] std::string source(const ir::PixelKernel& kernel) const override {
+        return compute::print(compute::schedule(kernel, shape_), compute::glsl_450);
+    }
+
+    Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) override {
+        auto pipeline = std::make_unique<Pipeline>(gpu_, compute::schedule(kernel, shape_), cache);
+        const bool from_cache = pipeline->from_cache();
+        return {.kernel = std::move(pipeline), .from_cache = from_cache};
+    }
+
+    std::unique_ptr<Buffer> allocate(size_t bytes, Placement placement) override {
+        return std::make_unique<VulkanBuffer>(gpu_, bytes, placement);
+    }
+
+    std::unique_ptr<Commands> make_commands() override { return vulkan::make_commands(gpu_); }
+
+private:
+    Gpu gpu_;
+    Traits traits_;
+    compute::PixelShape shape_;
+};
+
+class VulkanDriver final : public Driver {
+public:
+    [[nodiscard]] std::vector<DeviceInfo> list() const override {
+        std::vector<DeviceInfo> devices;
+        for (const Adapter& adapter : instance_->adapters()) {
+            devices.push_back(adapter.info);
+        }
+        return devices;
+    }
+
+    std::unique_ptr<Device> open(const OpenOptions& options) override {
+        ensure(!options.validate || options.log != nullptr, "validation has no log to write to");
+        // Layers belong to an instance, so validation needs another.
+        auto instance =
+            options.validate ? std::make_shared<const Instance>(options.log) : instance_;
+        if (options.index >= instance->adapters().size()) {
+            fail(PXW_ERROR_NO_DEVICE, "there is no Vulkan device {}; the last is {}", options.index,
+                 instance->adapters().size() - 1);
+        }
+        return std::make_unique<VulkanDevice>(std::move(instance), options.index);
+    }
+
+private:
+    std::shared_ptr<const Instance> instance_ = std::make_shared<const Instance>();
+};
+
+} // namespace
+} // namespace vulkan
+
+std::unique_ptr<Driver> load_vulkan() { return std::make_unique<vulkan::VulkanDriver>(); }
+
+} // namespace pxw::backend
