@@ -19,4 +19,6 @@ endfunction()
 
 pixweld_test(ir pixweld_ir)
 pixweld_test(glsl pixweld_glsl)
+pixweld_test(compute pixweld_compute)
+pixweld_test(vulkan pixweld_vulkan)
 pixweld_test(backends pixweld_vulkan pixweld_cpu pixweld_reference)

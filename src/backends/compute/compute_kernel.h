@@ -16,6 +16,8 @@ struct ComputeKernel {
     uint32_t buffers = 0;
     uint32_t uniform_words = 0;
     uint32_t block_words = 0;
+    /// If not empty, the contents of the last buffer, which the back end makes and binds itself.
+    std::vector<uint32_t> tables = {};
 };
 
 /// Devices need not run over 65535 groups along an axis, so a tall frame is cut into layers: a

@@ -84,10 +84,11 @@ Expression Expressions::spelled(Op op, Type type, const std::array<Expression, 4
     if (!spelling->helper.empty() && std::ranges::count(helpers_, spelling->helper) == 0) {
         helpers_.push_back(spelling->helper);
     }
-    const bool is_call = spelling->pattern.front() >= 'a' && spelling->pattern.front() <= 'z';
+    const std::string_view pattern = spelling->pattern;
+    const bool is_call = (pattern[0] >= 'a' && pattern[0] <= 'z') || pattern.starts_with("{type}");
     const auto arg = [&](size_t i) { return is_call ? args[i].text : args[i].operand(); };
-    return {fmt::format(fmt::runtime(spelling->pattern), fmt::arg("a", arg(0)),
-                        fmt::arg("b", arg(1)), fmt::arg("c", arg(2)), fmt::arg("d", arg(3)),
+    return {fmt::format(fmt::runtime(pattern), fmt::arg("a", arg(0)), fmt::arg("b", arg(1)),
+                        fmt::arg("c", arg(2)), fmt::arg("d", arg(3)),
                         fmt::arg("type", name_of(type)), fmt::arg("part", part(imm))),
             type, !is_call};
 }

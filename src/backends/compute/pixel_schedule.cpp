@@ -14,6 +14,10 @@ using ir::Region;
 using ir::Type;
 using ir::Value;
 
+/// Some drivers copy a constant array for each thread or each use, and compile a long one for
+/// minutes. A short one is left to them, as they can fold it into a loop that they unroll.
+constexpr uint32_t longest_constant_array = 32;
+
 /// Whether a pixel in the padding, by seeing an x past the frame, could index out of range or loop
 /// without end.
 bool x_steers(const ir::Function& body, const ir::Structure& structure) {
@@ -42,6 +46,8 @@ public:
             planes_.emplace_back(b_, plane, kernel.planes[plane]);
         }
     }
+
+    [[nodiscard]] const std::vector<uint32_t>& tables() const { return tables_; }
 
     ir::Function build() {
         run_ = place_in_grid(group_id(0), shape_.threads_across, 0);
@@ -137,7 +143,12 @@ private:
         case Op::Own: return planes_.at(inst.imm).load_run(run_, y)[lane % run_pixels];
         case Op::Fetch: return planes_.at(inst.imm).fetch(inst.args[0], inst.args[1]);
         case Op::Load:
-        case Op::Store: inst.imm = copy_memory(inst.imm, lane); break;
+        case Op::Store:
+            if (source_.memories[inst.imm].data.size() > longest_constant_array) {
+                return load_from_tables(inst);
+            }
+            inst.imm = copy_memory(inst.imm, lane);
+            break;
         default: ensure(ir::is_arithmetic(inst.op), "a pixel kernel has a foreign operation");
         }
         return b_.emit(inst);
@@ -150,6 +161,19 @@ private:
             copied = b_.add_memory(memory);
         }
         return copied;
+    }
+
+    Value load_from_tables(const Inst& load) {
+        const auto [start, is_new] =
+            table_starts_.try_emplace(load.imm, static_cast<uint32_t>(tables_.size()));
+        if (is_new) {
+            const std::vector<uint32_t>& data = source_.memories[load.imm].data;
+            tables_.insert(tables_.end(), data.begin(), data.end());
+        }
+        const uint32_t buffer = b_.add_memory({.space = ir::Space::Buffer,
+                                               .place = static_cast<uint32_t>(planes_.size()),
+                                               .read_only = true});
+        return b_.load(load.type, buffer, b_.add(load.args[0], index(start->second)));
     }
 
     void store_pixels(Value emit) {
@@ -212,6 +236,8 @@ private:
     std::vector<bool> varying_;
     std::vector<Value> copies_;
     std::vector<uint32_t> memory_copies_;
+    std::vector<uint32_t> tables_;
+    std::unordered_map<uint32_t, uint32_t> table_starts_; ///< By memory.
     ir::Builder b_;
     std::vector<PlaneAccess> planes_;
     Value run_ = no_value;
@@ -222,13 +248,17 @@ private:
 } // namespace
 
 ComputeKernel schedule(const ir::PixelKernel& kernel, const PixelShape& shape) {
-    return {.body = Jammer(kernel, shape).build(),
+    Jammer jammer(kernel, shape);
+    ir::Function body = jammer.build();
+    const size_t buffers = kernel.planes.size() + (jammer.tables().empty() ? 0 : 1);
+    return {.body = std::move(body),
             .group_threads = {shape.threads_across, shape.threads_down},
             .group_pixels = {shape.threads_across * run_pixels,
                              shape.threads_down * shape.rows_per_thread},
-            .buffers = static_cast<uint32_t>(kernel.planes.size()),
+            .buffers = static_cast<uint32_t>(buffers),
             .uniform_words = kernel.uniform_words,
-            .block_words = kernel.block_words};
+            .block_words = kernel.block_words,
+            .tables = jammer.tables()};
 }
 
 } // namespace pxw::backend::compute

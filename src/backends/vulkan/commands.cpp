@@ -111,7 +111,8 @@ private:
         for (const Step& step : steps) {
             if (const auto* dispatch = std::get_if<Dispatch>(&step)) {
                 ++sets;
-                storage_buffers += 1 + static_cast<uint32_t>(dispatch->planes.size());
+                // The planes, the block, and perhaps the kernel's tables.
+                storage_buffers += 2 + static_cast<uint32_t>(dispatch->planes.size());
             }
         }
         if (sets == 0) {
@@ -179,13 +180,17 @@ private:
 
         bind(set, compute::binding::uniforms, dispatch.block, size_t{4} * pipeline.uniform_words());
         bind(set, compute::binding::block, dispatch.block, size_t{4} * pipeline.block_words());
-        for (uint32_t i = 0; i < dispatch.planes.size(); ++i) {
+        const auto planes = static_cast<uint32_t>(dispatch.planes.size());
+        for (uint32_t i = 0; i < planes; ++i) {
             const Address& plane = dispatch.planes[i];
             if (plane.bytes > gpu_.limits().maxStorageBufferRange) {
                 fail(PXW_ERROR_LIMIT, "a plane of {} bytes is larger than the device allows ({})",
                      plane.bytes, gpu_.limits().maxStorageBufferRange);
             }
             bind(set, compute::binding::buffer(i), plane, plane.bytes);
+        }
+        if (const Address* tables = pipeline.tables()) {
+            bind(set, compute::binding::buffer(planes), *tables, tables->bytes);
         }
         return set;
     }

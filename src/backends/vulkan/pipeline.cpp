@@ -1,11 +1,14 @@
 #include "backends/vulkan/pipeline.h"
 
 #include "backends/compute/printer.h"
+#include "backends/vulkan/buffer.h"
 #include "backends/vulkan/cache_entry.h"
+#include "backends/vulkan/commands.h"
 #include "backends/vulkan/spirv.h"
 #include "core/error.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace pxw::backend::vulkan {
 namespace {
@@ -49,11 +52,14 @@ VkDescriptorType descriptor_type(uint32_t binding) {
                                                  : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
-Pipeline::Pipeline(const Gpu& gpu, const compute::ComputeKernel& kernel, BinaryCache& cache)
+Pipeline::Pipeline(Gpu& gpu, const compute::ComputeKernel& kernel, BinaryCache& cache)
     : group_pixels_(kernel.group_pixels), uniform_words_(kernel.uniform_words),
       block_words_(kernel.block_words) {
     check_limits(kernel, gpu.limits());
     make_layouts(gpu, kernel.buffers);
+    if (!kernel.tables.empty()) {
+        upload_tables(gpu, kernel.tables);
+    }
 
     const std::string source = compute::print(kernel, compute::glsl_450);
     const std::string key = cache_key(gpu.adapter(), source);
@@ -86,6 +92,19 @@ void Pipeline::make_layouts(const Gpu& gpu, uint32_t buffers) {
                         .setLayoutCount = 1,
                         .pSetLayouts = &set},
                        "lay out a kernel");
+}
+
+void Pipeline::upload_tables(Gpu& gpu, const std::vector<uint32_t>& words) {
+    const size_t bytes = 4 * words.size();
+    const VulkanBuffer staging(gpu, bytes, Placement::Host);
+    std::memcpy(staging.host_address(), words.data(), bytes);
+    table_buffer_ = std::make_unique<VulkanBuffer>(gpu, bytes, Placement::Device);
+    tables_ = {.buffer = table_buffer_.get(), .bytes = bytes};
+    const std::array<Step, 1> upload = {Copy{{.buffer = &staging, .bytes = bytes}, tables_}};
+    const auto commands = make_commands(gpu);
+    commands->record(upload);
+    commands->submit();
+    commands->wait({});
 }
 
 void Pipeline::make_pipeline(const Gpu& gpu, CacheEntry& entry) {

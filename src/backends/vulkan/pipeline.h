@@ -13,7 +13,7 @@ uint32_t most_buffers(const VkPhysicalDeviceLimits& limits);
 /// A compiled kernel. Its one descriptor set is laid out as compute::binding says.
 class Pipeline final : public Kernel {
 public:
-    Pipeline(const Gpu& gpu, const compute::ComputeKernel& kernel, BinaryCache& cache);
+    Pipeline(Gpu& gpu, const compute::ComputeKernel& kernel, BinaryCache& cache);
 
     [[nodiscard]] VkPipeline handle() const { return pipeline_.get(); }
     [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
@@ -21,12 +21,15 @@ public:
     [[nodiscard]] std::array<uint32_t, 2> group_pixels() const { return group_pixels_; }
     [[nodiscard]] uint32_t uniform_words() const { return uniform_words_; }
     [[nodiscard]] uint32_t block_words() const { return block_words_; }
+    /// The kernel's own last buffer, or null.
+    [[nodiscard]] const Address* tables() const { return table_buffer_ ? &tables_ : nullptr; }
     [[nodiscard]] bool from_cache() const { return from_cache_; }
 
 private:
     void make_layouts(const Gpu& gpu, uint32_t buffers);
     /// Fills the entry's pipeline cache, unless it came from the cache.
     void make_pipeline(const Gpu& gpu, CacheEntry& entry);
+    void upload_tables(Gpu& gpu, const std::vector<uint32_t>& words);
 
     Owned<VkDescriptorSetLayout> set_layout_;
     Owned<VkPipelineLayout> layout_;
@@ -34,6 +37,8 @@ private:
     std::array<uint32_t, 2> group_pixels_;
     uint32_t uniform_words_;
     uint32_t block_words_;
+    std::unique_ptr<Buffer> table_buffer_;
+    Address tables_;
     bool from_cache_ = false;
 };
 

@@ -14,7 +14,8 @@ namespace {
 Traits traits_of(const Adapter& adapter) {
     const VkPhysicalDeviceLimits& limits = adapter.properties.limits;
     return {.unified_memory = has_unified_memory(adapter),
-            .max_planes = std::min(Traits().max_planes, most_buffers(limits)),
+            // One buffer is kept for a kernel's tables.
+            .max_planes = std::min(Traits().max_planes, most_buffers(limits) - 1),
             .max_plane_bytes = static_cast<size_t>(
                 std::min<VkDeviceSize>(limits.maxStorageBufferRange, adapter.largest_allocation)),
             .operations_per_byte = adapter.info.kind == PXW_DEVICE_GPU ? 12.0F : 4.0F};
