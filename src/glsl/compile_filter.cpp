@@ -1,0 +1,255 @@
+#include "glsl/compile_filter.h"
+
+#include "glsl/doc_comments.h"
+#include "glsl/filter_interface.h"
+#include "glsl/lowering.h"
+
+#include <algorithm>
+
+namespace pxw::glsl {
+namespace {
+
+using namespace glslang;
+using ir::Op;
+using ir::Type;
+using ir::Value;
+
+Place block_place(ir::Builder& b, Slot slot, bool read_only) {
+    return Place::in_memory(b.add_memory({.space = ir::Space::Block,
+                                          .words = slot.words,
+                                          .place = slot.place,
+                                          .read_only = read_only}));
+}
+
+Words header_size(ir::Builder& b, uint32_t place) {
+    return {b.block_word(Type::I32, place), b.block_word(Type::I32, place + 1)};
+}
+
+Words lanes_of(ir::Builder& b, Value quad) {
+    Words lanes;
+    for (uint32_t i = 0; i < 4; ++i) {
+        lanes.push_back(b.lane(Type::F32, quad, i));
+    }
+    return lanes;
+}
+
+uint32_t input_of(Lowering& lowering, const Operand& sampler) {
+    const auto input = lowering.builder().constant_bits(sampler.scalars[0].value());
+    if (!input) {
+        refuse(lowering.location(), "the choice of a sampler cannot be left until the filter runs");
+    }
+    return *input;
+}
+
+bool is_requirement(const TIntermOperator& node) {
+    return node.getOp() == EOpFunctionCall && node.getAsAggregate()->getName() == "pxw_require(b1;";
+}
+
+bool is_fetch(TOperator op) { return op == EOpTextureFetch || op == EOpTextureFetchOffset; }
+bool is_sample(TOperator op) {
+    return op == EOpTexture || op == EOpTextureLod || op == EOpTextureOffset ||
+           op == EOpTextureLodOffset;
+}
+
+/// What set-up and apply() share.
+class FilterEnvironment : public Environment {
+public:
+    FilterEnvironment(const FilterInterface& filter, FilterProgram& program)
+        : filter_(filter), program_(program) {}
+
+    Place find_global(Lowering& lowering, const Symbol& symbol) override {
+        ir::Builder& b = lowering.builder();
+        const std::string_view name = view_of(symbol.getName());
+        if (const auto slot = filter_.uniforms.find(symbol.getId());
+            slot != filter_.uniforms.end()) {
+            return block_place(b, slot->second, true);
+        }
+        if (const auto input = filter_.samplers.find(symbol.getId());
+            input != filter_.samplers.end()) {
+            return Place::temporary({b.constant(Type::I32, input->second)});
+        }
+        if (name == "pxw_input_size") {
+            return Place::temporary(header_size(b, header::input_size(0)));
+        }
+        if (name == "pxw_gpuimage") {
+            return block_place(b, {header::gpuimage, 1}, true);
+        }
+        refuse(lowering.location(), "'{}' is not available in {}", name,
+               name.starts_with("pxw_") ? "set-up, only in apply()" : "a filter");
+    }
+
+    [[nodiscard]] std::string_view why_read_only() const override {
+        return "set-up writes this global, so apply() may only read it";
+    }
+
+protected:
+    void bind_setup_globals(Lowering& lowering, bool read_only) const {
+        for (const auto& [global, slot] : filter_.setup_globals) {
+            lowering.bind(*global, block_place(lowering.builder(), slot, read_only));
+        }
+    }
+
+    const FilterInterface& filter_;
+    FilterProgram& program_;
+};
+
+class SetupEnvironment : public FilterEnvironment {
+public:
+    using FilterEnvironment::FilterEnvironment;
+
+    void build(Lowering& lowering) override {
+        bind_setup_globals(lowering, false);
+        lowering.start_globals(filter_.setup_routines());
+        ir::Builder& b = lowering.builder();
+        const auto store = [&](uint32_t place, Value value) {
+            b.store(block_place(b, {place, 1}, false).base, b.i32(0), value);
+        };
+        std::vector<Words> no_arguments;
+        if (filter_.setup != nullptr) {
+            lowering.call(*filter_.setup, no_arguments);
+        }
+        if (filter_.output_size != nullptr) {
+            const Words size = lowering.call(*filter_.output_size, no_arguments);
+            store(header::output_size, b.op(Op::Max, size[0], b.i32(1)));
+            store(header::output_size + 1, b.op(Op::Max, size[1], b.i32(1)));
+        }
+        if (filter_.output_format != nullptr) {
+            store(header::output_format, lowering.call(*filter_.output_format, no_arguments)[0]);
+        }
+    }
+
+    std::optional<Words> perform(Lowering& lowering, const TIntermOperator& node,
+                                 std::span<const Operand> operands) override {
+        ir::Builder& b = lowering.builder();
+        if (is_requirement(node)) {
+            b.emit(Op::Require, Type::Void, message_at(lowering.location()),
+                   operands[0].scalars[0].value());
+            return Words();
+        }
+        if (is_fetch(node.getOp()) || is_sample(node.getOp())) {
+            refuse(lowering.location(), "pixels cannot be read in set-up, only in apply()");
+        }
+        if (node.getOp() != EOpTextureQuerySize) {
+            return std::nullopt;
+        }
+        if (!program_.graph.empty()) {
+            refuse(lowering.location(),
+                   "a composite's set-up has pxw_input_size, but not textureSize");
+        }
+        return header_size(b, header::input_size(input_of(lowering, operands[0])));
+    }
+
+private:
+    uint32_t message_at(Location where) {
+        std::string message = joined(where.file->comment_of("pxw_require", where.line));
+        if (message.empty()) {
+            message = fmt::format("The requirement at {} does not hold.", where.text());
+        }
+        std::vector<std::string>& messages = program_.requirements;
+        const auto index =
+            static_cast<uint32_t>(std::ranges::find(messages, message) - messages.begin());
+        if (index == messages.size()) {
+            messages.push_back(std::move(message));
+        }
+        return index;
+    }
+};
+
+class ApplyEnvironment : public FilterEnvironment {
+public:
+    using FilterEnvironment::FilterEnvironment;
+
+    void build(Lowering& lowering) override {
+        ir::Builder& b = lowering.builder();
+        make_coordinates(b);
+        bind_setup_globals(lowering, true);
+        lowering.start_globals({&filter_.apply, 1});
+
+        const std::vector<const Symbol*>& parameters = filter_.apply->parameters;
+        std::vector<Words> arguments(parameters.size());
+        uint32_t input = 0;
+        for (size_t i = 0; i < parameters.size(); ++i) {
+            if (parameters[i]->getQualifier().isParamInput()) {
+                arguments[i] = lanes_of(b, b.emit(Op::Own, Type::Quad, input++));
+            }
+        }
+        uint32_t output = 0;
+        const auto emit = [&](const Words& c) {
+            b.emit(Op::Emit, Type::Void, output++, b.op(Op::MakeQuad, c[0], c[1], c[2], c[3]));
+        };
+        emit(lowering.call(*filter_.apply, arguments));
+        for (size_t i = 0; i < parameters.size(); ++i) {
+            if (parameters[i]->getQualifier().isParamOutput()) {
+                emit(arguments[i]);
+            }
+        }
+    }
+
+    Place find_global(Lowering& lowering, const Symbol& symbol) override {
+        const auto found = coordinates_.find(view_of(symbol.getName()));
+        return found != coordinates_.end() ? Place::temporary(found->second)
+                                           : FilterEnvironment::find_global(lowering, symbol);
+    }
+
+    std::optional<Words> perform(Lowering& lowering, const TIntermOperator& node,
+                                 std::span<const Operand> operands) override {
+        const TOperator op = node.getOp();
+        if (is_requirement(node)) {
+            refuse(lowering.location(), "pxw_require is not available in apply(), only in set-up");
+        }
+        if (!is_fetch(op) && !is_sample(op) && op != EOpTextureQuerySize) {
+            return std::nullopt;
+        }
+        ir::Builder& b = lowering.builder();
+        const uint32_t input = input_of(lowering, operands[0]);
+        const Words size = header_size(b, header::input_size(input));
+        if (op == EOpTextureQuerySize) {
+            return size;
+        }
+        Vector at = operands[1].scalars;
+        if (op == EOpTextureOffset || op == EOpTextureLodOffset || op == EOpTextureFetchOffset) {
+            const Vector& offset = operands[op == EOpTextureOffset ? 2 : 3].scalars;
+            for (size_t axis = 0; axis < 2; ++axis) {
+                const Scalar extent = Scalar(b, size[axis]).converted(Type::F32);
+                at[axis] = at[axis] + (is_fetch(op) ? offset[axis]
+                                                    : offset[axis].converted(Type::F32) / extent);
+            }
+        }
+        const Op read = is_fetch(op) ? Op::Fetch : Op::Sample;
+        return lanes_of(b, b.emit(read, Type::Quad, input, at[0].value(), at[1].value()));
+    }
+
+private:
+    /// Before any branch, so that all uses share them.
+    void make_coordinates(ir::Builder& b) {
+        const Words pixel = {b.op(Op::PixelX), b.op(Op::PixelY)};
+        const Words size = header_size(b, header::output_size);
+        Words uv;
+        for (size_t axis = 0; axis < 2; ++axis) {
+            const Value centre = b.add(b.convert(Type::F32, pixel[axis]), b.f32(0.5F));
+            uv.push_back(b.div(centre, b.convert(Type::F32, size[axis])));
+        }
+        coordinates_ = {{"pxw_pixel", pixel}, {"pxw_size", size}, {"pxw_uv", uv}};
+    }
+
+    std::map<std::string_view, Words> coordinates_;
+};
+
+} // namespace
+
+FilterProgram compile_filter(std::string_view file_name, std::string_view source,
+                             const IncludeFinder& find_include) {
+    const SyntaxTree tree(file_name, source, filter_preamble(), find_include);
+    Survey survey(tree);
+    FilterProgram program;
+    const FilterInterface filter = read_interface(survey, program);
+    SetupEnvironment setup(filter, program);
+    program.setup = lower(survey, setup);
+    if (filter.apply != nullptr) {
+        ApplyEnvironment apply(filter, program);
+        program.apply = lower(survey, apply);
+    }
+    return program;
+}
+
+} // namespace pxw::glsl

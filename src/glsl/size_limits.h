@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+/// Past these a shader is refused with PXW_ERROR_LIMIT.
+namespace pxw::glsl::limit {
+
+constexpr uint32_t source_bytes = 1U << 20U; ///< With what it includes.
+/// glslang's own passes recurse once for each operator of a chain, before `nesting` is checked.
+constexpr uint32_t operators_in_expression = 1000;
+constexpr uint32_t commas_in_statement = 16384;
+constexpr uint32_t nesting = 400; ///< Of expressions, statements and calls together.
+constexpr uint32_t instructions = 200'000;
+constexpr uint32_t lowering_steps = 10'000'000; ///< Bounds inlining that folds to no instructions.
+constexpr uint32_t variable_words = 65536;
+constexpr uint32_t private_words = 16384; ///< Of all the arrays that are not in the block.
+constexpr uint32_t block_words = 65536;
+constexpr uint32_t outputs = 16;
+
+} // namespace pxw::glsl::limit

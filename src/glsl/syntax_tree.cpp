@@ -1,0 +1,217 @@
+#include "glsl/syntax_tree.h"
+
+#include "glsl/glslang_process.h"
+#include "glsl/size_limits.h"
+
+#include <glslang/MachineIndependent/localintermediate.h>
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+
+#include <charconv>
+
+namespace pxw::glsl {
+namespace {
+
+/// All that 4.50 adds for a filter is mix() of integers, which an extension gives too. Its table of
+/// built-in functions, made once in each process, takes over twice as long as that of 4.40.
+constexpr int glsl_version = 440;
+constexpr std::string_view extensions = "#extension GL_EXT_shader_integer_mix : enable\n"
+                                        "#extension GL_GOOGLE_include_directive : enable\n";
+
+int leading_number(std::string_view text) {
+    int number = 0;
+    std::from_chars(text.data(), text.data() + text.size(), number);
+    return number;
+}
+
+/// Takes the text before the separator, and the separator, off the front.
+std::string_view take_until(std::string_view& text, std::string_view separator) {
+    const std::string_view taken = text.substr(0, text.find(separator));
+    text.remove_prefix(std::min(text.size(), taken.size() + separator.size()));
+    return taken;
+}
+
+} // namespace
+
+/// glslang knows each file by its index, so that no name has to survive quoting.
+class SyntaxTree::Includer : public glslang::TShader::Includer {
+public:
+    Includer(SyntaxTree& tree, const IncludeFinder& find) : tree_(tree), find_(find) {}
+
+    IncludeResult* includeLocal(const char* name, const char* /*includer*/,
+                                size_t /*depth*/) override {
+        std::deque<SourceFile>& files = tree_.files_;
+        if (std::any_of(files.begin() + 1, files.end(),
+                        [&](const SourceFile& file) { return file.name() == name; })) {
+            return &results_.emplace_back("0", "\n", 1, nullptr);
+        }
+        try {
+            if (const auto text = find_ ? find_(name) : std::nullopt) {
+                tree_.add_file(name, *text);
+                return &results_.emplace_back(std::to_string(files.size() - 1),
+                                              files.back().text().data(),
+                                              files.back().text().size(), nullptr);
+            }
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        return nullptr;
+    }
+
+    void releaseInclude(IncludeResult* /*result*/) override {}
+
+    std::exception_ptr failure; ///< Kept for later, since glslang is built without exceptions.
+
+private:
+    SyntaxTree& tree_;
+    const IncludeFinder& find_;
+    std::deque<IncludeResult> results_;
+};
+
+SyntaxTree::SyntaxTree(std::string_view file_name, std::string_view source,
+                       const std::string& preamble, const IncludeFinder& find_include) {
+    add_file(file_name, source);
+    start_glslang();
+    shader_ = std::make_unique<glslang::TShader>(EShLangFragment);
+    const std::string whole_preamble = std::string(extensions) + preamble;
+    const char* const text = main_file().text().data();
+    const int length = static_cast<int>(main_file().text().size());
+    const char* const tag = "0";
+    shader_->setStringsWithLengthsAndNames(&text, &length, &tag, 1);
+    shader_->setPreamble(whole_preamble.c_str());
+    Includer includer(*this, find_include);
+    const bool parsed = shader_->parse(GetDefaultResources(), glsl_version, ECoreProfile, true,
+                                       false, EShMsgSuppressWarnings, includer);
+    if (includer.failure) {
+        std::rethrow_exception(includer.failure);
+    }
+    if (!parsed) {
+        report(shader_->getInfoLog());
+    }
+    index(*shader_->getIntermediate()->getTreeRoot());
+}
+
+SyntaxTree::~SyntaxTree() = default;
+
+void SyntaxTree::add_file(std::string_view name, std::string_view text) {
+    source_bytes_ += text.size();
+    if (source_bytes_ > limit::source_bytes) {
+        const SourceFile unread(name, "");
+        refuse_past_limit({&unread}, limit::source_bytes, "bytes of source");
+    }
+    files_.emplace_back(name, text);
+}
+
+/// The log's lines read "ERROR: FILE:LINE: 'TOKEN' : CAUSE". Those after the first mostly echo it.
+void SyntaxTree::report(std::string_view log) const {
+    take_until(log, "ERROR: ");
+    std::string_view cause = take_until(log, "\n");
+    const std::string_view file_tag = take_until(cause, ":");
+    const Location where = location(file_tag, leading_number(take_until(cause, ": ")));
+    const std::string_view token = take_until(cause, " : ");
+    if (token == "''" || cause.empty()) {
+        refuse(where, "{}", trimmed(cause.empty() ? token : cause));
+    }
+    refuse(where, "{}: {}", token, trimmed(cause));
+}
+
+void SyntaxTree::index(const TIntermNode& node) {
+    if (const auto* assignment = node.getAsBinaryNode()) {
+        initialisers_.push_back(assignment);
+    }
+    const glslang::TIntermAggregate* aggregate = node.getAsAggregate();
+    if (aggregate == nullptr) {
+        return;
+    }
+    const Nodes children = aggregate->getSequence();
+    if (aggregate->getOp() == glslang::EOpFunction) {
+        Routine routine = {aggregate, plain_name(*aggregate), {}, children.subspan(1)};
+        for (const TIntermNode* parameter : children_of(*children[0])) {
+            routine.parameters.push_back(parameter->getAsSymbolNode());
+        }
+        routines_.emplace(view_of(aggregate->getName()), std::move(routine));
+        return;
+    }
+    for (const TIntermNode* child : children) {
+        if (aggregate->getOp() == glslang::EOpLinkerObjects) {
+            globals_.push_back(child->getAsSymbolNode());
+        } else {
+            index(*child);
+        }
+    }
+}
+
+Location SyntaxTree::location(std::string_view file_tag, int line) const {
+    const auto file = static_cast<size_t>(leading_number(file_tag));
+    return {&files_[file < files_.size() ? file : 0], static_cast<uint32_t>(std::max(line, 1))};
+}
+
+Location SyntaxTree::location(const TIntermNode& node) const {
+    const glslang::TSourceLoc& loc = node.getLoc();
+    return location(loc.name == nullptr ? "" : view_of(*loc.name), loc.line);
+}
+
+/// glslang keeps no line for a declaration, so it is found by its name.
+Location SyntaxTree::declaration(const Symbol& global) const {
+    const bool is_block = global.getBasicType() == glslang::EbtBlock;
+    const std::string_view name =
+        view_of(is_block ? global.getType().getTypeName() : global.getName());
+    for (const auto find : {&SourceFile::find_uniform, &SourceFile::find_word}) {
+        for (const SourceFile& file : files_) {
+            if (const auto found = (file.*find)(name)) {
+                return *found;
+            }
+        }
+    }
+    return {&main_file()};
+}
+
+const Routine* SyntaxTree::callee(const glslang::TIntermOperator& call) const {
+    if (call.getOp() != glslang::EOpFunctionCall) {
+        return nullptr;
+    }
+    const auto found = routines_.find(view_of(call.getAsAggregate()->getName()));
+    return found == routines_.end() ? nullptr : &found->second;
+}
+
+std::string_view plain_name(const glslang::TIntermAggregate& call_or_definition) {
+    std::string_view mangled = view_of(call_or_definition.getName());
+    return take_until(mangled, "(");
+}
+
+std::vector<const TIntermNode*> children_of(const TIntermNode& node) {
+    std::vector<const TIntermNode*> children;
+    if (const auto* aggregate = node.getAsAggregate()) {
+        children.assign(aggregate->getSequence().begin(), aggregate->getSequence().end());
+    } else if (const auto* binary = node.getAsBinaryNode()) {
+        children = {binary->getLeft(), binary->getRight()};
+    } else if (const auto* unary = node.getAsUnaryNode()) {
+        children = {unary->getOperand()};
+    } else if (const auto* choice = node.getAsSelectionNode()) {
+        children = {choice->getCondition(), choice->getTrueBlock(), choice->getFalseBlock()};
+    } else if (const auto* loop = node.getAsLoopNode()) {
+        children = {loop->getTest(), loop->getTerminal(), loop->getBody()};
+    } else if (const auto* cases = node.getAsSwitchNode()) {
+        children = {cases->getCondition(), cases->getBody()};
+    } else if (const auto* jump = node.getAsBranchNode()) {
+        children = {jump->getExpression()};
+    }
+    std::erase(children, nullptr);
+    return children;
+}
+
+bool writes_argument(const glslang::TIntermOperator& call, size_t index) {
+    const glslang::TIntermAggregate* aggregate = call.getAsAggregate();
+    if (aggregate == nullptr || index >= aggregate->getQualifierList().size()) {
+        return false;
+    }
+    const glslang::TStorageQualifier qualifier = aggregate->getQualifierList()[index];
+    return qualifier == glslang::EvqOut || qualifier == glslang::EvqInOut;
+}
+
+bool is_access(glslang::TOperator op) {
+    return op == glslang::EOpIndexDirect || op == glslang::EOpIndexIndirect ||
+           op == glslang::EOpIndexDirectStruct || op == glslang::EOpVectorSwizzle;
+}
+
+} // namespace pxw::glsl
