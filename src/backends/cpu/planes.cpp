@@ -1,0 +1,248 @@
+#include "backends/cpu/planes.h"
+
+#include "backends/cpu/row_function.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+namespace pxw::backend::cpu {
+namespace {
+
+constexpr auto i32 = Writer::i32;
+
+/// Where scattered pixels are lined up, to be loaded like neighbours.
+Reg staging() { return {"ptr", "%staging"}; }
+
+/// A pixel seen as the widest integers that divide both it and a word.
+struct Units {
+    explicit Units(uint32_t pixel_bytes)
+        : bytes(std::gcd(pixel_bytes, 4U)), in_word(4 / bytes), in_pixel(pixel_bytes / bytes),
+          words((pixel_bytes + 3) / 4) {}
+
+    [[nodiscard]] std::string vector(size_t count) const {
+        return fmt::format("<{} x i{}>", count, 8 * bytes);
+    }
+
+    uint32_t bytes;
+    uint32_t in_word;
+    uint32_t in_pixel;
+    uint32_t words;
+};
+
+Reg shuffle(Writer& w, const Units& units, const Reg& a, const Reg& b,
+            const std::vector<uint32_t>& indexes) {
+    return w.define(
+        units.vector(indexes.size()), false,
+        fmt::format("shufflevector {}, {}, {}", w.typed(a), w.typed(b), index_vector(indexes)));
+}
+
+/// Turns a vector for each word into one vector of whole pixels.
+Reg interleave(Writer& w, const Units& units, const Words& words) {
+    const uint32_t word_units = w.lanes() * units.in_word;
+    const std::string type = units.vector(word_units);
+    std::vector<Reg> pieces;
+    for (uint32_t i = 0; i < 4; ++i) {
+        pieces.push_back(
+            i >= units.words
+                ? Reg{type, "poison"}
+                : w.define(type, false,
+                           fmt::format("bitcast {} to {}", w.typed(w.widen(words[i])), type)));
+    }
+    if (units.words > 2) {
+        std::vector<uint32_t> both(2 * word_units);
+        std::iota(both.begin(), both.end(), 0);
+        pieces = {shuffle(w, units, pieces[0], pieces[1], both),
+                  shuffle(w, units, pieces[2], pieces[3], both)};
+    }
+    std::vector<uint32_t> indexes;
+    for (uint32_t lane = 0; lane < w.lanes(); ++lane) {
+        for (uint32_t unit = 0; unit < units.in_pixel; ++unit) {
+            indexes.push_back(unit / units.in_word * word_units + lane * units.in_word +
+                              unit % units.in_word);
+        }
+    }
+    return shuffle(w, units, pieces[0], pieces[1], indexes);
+}
+
+} // namespace
+
+Planes::Planes(Writer& writer, const ir::PixelKernel& kernel) : w_(writer) {
+    w_.line(
+        fmt::format("%staging = alloca [{} x i8], align 64", w_.step_pixels() * most_pixel_bytes));
+    w_.line(fmt::format("%addresses = alloca [{} x ptr], align 64", w_.step_pixels()));
+    const auto entry = [&](const char* type, const char* table, uint32_t index) {
+        return w_.load(type, false, w_.element(type, {"ptr", table}, i32(index)), 4);
+    };
+    for (uint32_t i = 0; i < kernel.planes.size(); ++i) {
+        const Reg width = entry("i32", "%block", ir::geometry::plane_width(i));
+        const Reg height = entry("i32", "%block", ir::geometry::plane_height(i));
+        const Reg stride = entry("i32", "%block", ir::geometry::plane_stride(i));
+        planes_.push_back(
+            {.pixel_bytes = kernel.planes[i].pixel_bytes,
+             .top = entry("ptr", "%tops", i),
+             .span = entry("ptr", "%spans", i),
+             .stride = w_.cast("sext", stride, "i64"),
+             .last_x = w_.binary("sub", width, i32(1)),
+             .last_y = w_.binary("sub", height, i32(1)),
+             .run_starts = w_.intrinsic("usub.sat", {width, i32(w_.step_pixels() - 1)})});
+    }
+}
+
+Reg Planes::clamp(const Reg& coordinate, const Reg& last) {
+    return w_.intrinsic("smin", {w_.intrinsic("smax", {coordinate, i32(0)}), last});
+}
+
+Reg Planes::row(const Plane& plane, const Reg& y) {
+    const Reg index = w_.cast("sext", clamp(y, plane.last_y), "i64");
+    return w_.element("i8", plane.top, w_.binary("mul", index, plane.stride));
+}
+
+Reg Planes::pixel(const Plane& plane, const Reg& row, const Reg& x) {
+    return w_.element(fmt::format("[{} x i8]", plane.pixel_bytes), row, x);
+}
+
+Reg Planes::part_address(const Plane& plane, const Reg& run) {
+    return w_.element(fmt::format("[{} x i8]", w_.lanes() * plane.pixel_bytes), run, {"i32", "$"});
+}
+
+Words Planes::load_one(const Plane& plane, const Reg& address) {
+    Words words(4, i32(0));
+    for (uint32_t at = 0; at < plane.pixel_bytes; at += 4) {
+        const std::string type = fmt::format("i{}", 8 * std::min(4U, plane.pixel_bytes - at));
+        const Reg piece = w_.load(type, false, w_.element("i8", address, i32(at)), 1);
+        words[at / 4] = w_.cast("zext", piece, "i32");
+    }
+    return words;
+}
+
+Words Planes::load_run(const Plane& plane, const Reg& run) {
+    const Units units(plane.pixel_bytes);
+    const Reg address = part_address(plane, run);
+    Words words(4, i32(0));
+    if (units.in_pixel == 1) {
+        const Reg pixels = w_.load(fmt::format("i{}", 8 * units.bytes), true, address, 1);
+        words[0] = w_.cast("zext", pixels, "i32");
+        return words;
+    }
+    const uint32_t count = w_.lanes() * units.in_pixel;
+    const Reg pixels = w_.load(units.vector(count), false, address, 1);
+    for (uint32_t word = 0; word < units.words; ++word) {
+        std::vector<uint32_t> indexes;
+        for (uint32_t i = 0; i < w_.lanes() * units.in_word; ++i) {
+            const uint32_t unit = word * units.in_word + i % units.in_word;
+            indexes.push_back(unit < units.in_pixel ? i / units.in_word * units.in_pixel + unit
+                                                    : count);
+        }
+        const Reg picked = shuffle(w_, units, pixels, Writer::zero(pixels), indexes);
+        words[word] = w_.define(
+            "i32", true, fmt::format("bitcast {} to <{} x i32>", w_.typed(picked), w_.lanes()));
+    }
+    return words;
+}
+
+Words Planes::own(uint32_t plane, const Reg& done) {
+    const Plane& from = planes_.at(plane);
+    return load_run(from, pixel(from, from.span, done));
+}
+
+void Planes::emit(uint32_t plane, const Reg& done, const Words& words) {
+    const Plane& to = planes_.at(plane);
+    const Units units(to.pixel_bytes);
+    const Reg address = part_address(to, pixel(to, to.span, done));
+    const Reg pixels = units.in_pixel == 1 ? w_.cast("trunc", w_.widen(w_.as("i32", words[0])),
+                                                     fmt::format("i{}", 8 * units.bytes))
+                                           : interleave(w_, units, words);
+    const std::string past_cache = w_.new_label("stream");
+    const std::string through_cache = w_.new_label("store");
+    const std::string after = w_.new_label("stored");
+    w_.branch(w_.compare("ne", {"i32", "%streaming"}, i32(0)), past_cache, through_cache);
+    w_.begin_block(past_cache);
+    w_.global("!1 = !{i32 1}");
+    w_.line(fmt::format("store {}, {}, align {}, !nontemporal !1", w_.typed(pixels),
+                        w_.typed(address),
+                        std::gcd(size_t{w_.lanes()} * to.pixel_bytes, cache_line_bytes)));
+    w_.jump(after);
+    w_.begin_block(through_cache);
+    w_.store(pixels, address, 1);
+    w_.jump(after);
+    w_.begin_block(after);
+}
+
+template <typename AddressOf>
+void Planes::stage_each(const Plane& plane, const AddressOf& address_of) {
+    const std::string before = w_.label();
+    const std::string loop = w_.new_label("stage");
+    const std::string after = w_.new_label("staged");
+    w_.jump(loop);
+    w_.begin_block(loop);
+    const Reg next = w_.promise(i32(0));
+    const Reg lane = w_.phi(i32(0), before, next, loop);
+    const std::string type = plane.pixel_bytes == 16 ? std::string("<4 x i32>")
+                                                     : fmt::format("i{}", 8 * plane.pixel_bytes);
+    const Reg value = w_.load(type, false, address_of(lane), 1);
+    w_.store(value, pixel(plane, staging(), lane), 1);
+    w_.fulfil(next, w_.binary("add", lane, i32(1)));
+    w_.branch(w_.compare("ult", next, i32(w_.step_pixels())), loop, after);
+    w_.begin_block(after);
+}
+
+void Planes::stage_scattered(const Plane& plane, const Reg& addresses) {
+    if (plane.pixel_bytes == 4) {
+        w_.store(w_.gather(addresses), part_address(plane, staging()), 4);
+        return;
+    }
+    // Processors gather nothing smaller than a word, and larger pixels are quicker copied whole.
+    const Reg list = {"ptr", "%addresses"};
+    w_.store(addresses, w_.element(w_.type_of(addresses), list, {"i32", "$"}), 8);
+    stage_each(plane, [&](const Reg& lane) {
+        return w_.load("ptr", false, w_.element("ptr", list, lane), 8);
+    });
+}
+
+template <typename Stage>
+Words Planes::load_run_or_staged(const Plane& plane, const Reg& row, const Reg& first,
+                                 const Reg& is_run, const Stage& stage) {
+    const Reg direct = pixel(plane, row, first);
+    const Reg is_inside = w_.compare("ult", first, plane.run_starts);
+    const std::string before = w_.label();
+    const std::string edge = w_.new_label("edge");
+    const std::string after = w_.new_label("run");
+    w_.branch_likely(w_.binary("and", is_inside, is_run), after, edge);
+    w_.begin_block(edge);
+    stage();
+    const std::string staged = w_.label();
+    w_.jump(after);
+    w_.begin_block(after);
+    return load_run(plane, w_.phi(direct, before, staging(), staged));
+}
+
+Words Planes::fetch_run(uint32_t plane, const Reg& first, const Reg& y) {
+    const Plane& from = planes_.at(plane);
+    const Reg start = row(from, y);
+    return load_run_or_staged(from, start, first, Writer::boolean(true), [&] {
+        stage_each(from, [&](const Reg& lane) {
+            return pixel(from, start, clamp(w_.binary("add", first, lane), from.last_x));
+        });
+    });
+}
+
+Words Planes::fetch(uint32_t plane, const Reg& x, const Reg& y) {
+    const Plane& from = planes_.at(plane);
+    const Reg start = row(from, y);
+    const auto addresses = [&] { return pixel(from, start, clamp(x, from.last_x)); };
+    if (y.varying) {
+        stage_scattered(from, addresses());
+        return load_run(from, staging());
+    }
+    if (!x.varying) {
+        return load_one(from, addresses());
+    }
+    // Columns that were clamped, or came from floats, are still often neighbours.
+    const Reg first = w_.first_lane(x);
+    const Reg strays = w_.compare("ne", x, w_.binary("add", first, w_.lane_numbers()));
+    return load_run_or_staged(from, start, first, w_.invert(w_.any(strays)),
+                              [&] { stage_scattered(from, addresses()); });
+}
+
+} // namespace pxw::backend::cpu

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "backends/cpu/writer.h"
+#include "ir/pixel_kernel.h"
+
+namespace pxw::backend::cpu {
+
+/// Writes the reads and writes of pixels. They touch no byte but those of the pixels named.
+/// Make it in the function's first block, where it loads the planes' geometry.
+class Planes {
+public:
+    Planes(Writer& writer, const ir::PixelKernel& kernel);
+
+    /// `done` counts the pixels of the span before this step.
+    Words own(uint32_t plane, const Reg& done);
+    void emit(uint32_t plane, const Reg& done, const Words& words);
+
+    Words fetch(uint32_t plane, const Reg& x, const Reg& y);
+    /// Fetches a step's worth of neighbours, from the uniform column `first` on.
+    Words fetch_run(uint32_t plane, const Reg& first, const Reg& y);
+
+private:
+    struct Plane {
+        uint32_t pixel_bytes = 0;
+        Reg top = {};
+        Reg span = {};
+        Reg stride = {};
+        Reg last_x = {};
+        Reg last_y = {};
+        Reg run_starts = {}; ///< How many columns a whole step can start at.
+    };
+
+    Reg clamp(const Reg& coordinate, const Reg& last);
+    Reg row(const Plane& plane, const Reg& y);
+    Reg pixel(const Plane& plane, const Reg& row, const Reg& x);
+    Reg part_address(const Plane& plane, const Reg& run);
+
+    Words load_one(const Plane& plane, const Reg& address);
+    Words load_run(const Plane& plane, const Reg& run);
+    template <typename Stage>
+    Words load_run_or_staged(const Plane& plane, const Reg& row, const Reg& first,
+                             const Reg& is_run, const Stage& stage);
+    template <typename AddressOf> void stage_each(const Plane& plane, const AddressOf& address_of);
+    void stage_scattered(const Plane& plane, const Reg& addresses);
+
+    Writer& w_;
+    std::vector<Plane> planes_;
+};
+
+} // namespace pxw::backend::cpu
