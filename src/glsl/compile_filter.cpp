@@ -139,6 +139,8 @@ public:
         return header_size(b, header::input_size(input_of(lowering, operands[0])));
     }
 
+    [[nodiscard]] bool unrolls_loops() const override { return false; }
+
 private:
     uint32_t message_at(Location where) {
         std::string message = joined(where.file->comment_of("pxw_require", where.line));

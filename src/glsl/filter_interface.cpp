@@ -170,9 +170,7 @@ private:
                 continue;
             }
             const Location where = tree_.declaration(*global);
-            if (global->getBasicType() == EbtBlock) {
-                refuse(where, "a filter cannot have a block; declare each uniform by itself");
-            } else if (storage != EvqUniform) {
+            if (storage != EvqUniform) {
                 refuse(where, "'{}' cannot be 'in' or 'out'; pixels come and go through apply()",
                        name);
             } else if (is_sampler2d(global->getType())) {

@@ -182,7 +182,8 @@ void Lowering::run_loop(const TIntermLoop& loop) {
 /// Makes trips while the test folds, and takes them back if it stops folding or they are too many.
 bool Lowering::unroll(const TIntermLoop& loop) {
     const uint32_t start = builder().function().size();
-    if (start > longest_unrolled_function || stay_rolled_.contains(&loop)) {
+    if (!environment_.unrolls_loops() || start > longest_unrolled_function ||
+        stay_rolled_.contains(&loop)) {
         return false;
     }
     spend(start / 4);

@@ -12,6 +12,8 @@ namespace {
 
 /// A variable of up to this many words is tried in registers: unrolling often fixes its indexes.
 constexpr uint32_t most_register_words = 256;
+/// An argument of up to this many words is always copied.
+constexpr uint32_t most_copied_words = 16;
 
 bool is_output(const Symbol& parameter) { return parameter.getQualifier().isParamOutput(); }
 bool is_input(const Symbol& parameter) { return parameter.getQualifier().isParamInput(); }
@@ -151,8 +153,9 @@ Words Lowering::call(const Routine& routine, std::vector<Words>& arguments) {
     const Place callers_result =
         std::exchange(result_, storage.push(storage.zeros(routine.node->getType())));
     for (size_t i = 0; i < arguments.size(); ++i) {
-        if (!arguments[i].empty() || is_output(*routine.parameters[i])) {
-            declare(*routine.parameters[i], arguments[i]);
+        const Symbol& parameter = *routine.parameters[i];
+        if (!parameter.getName().empty() && (!arguments[i].empty() || !is_input(parameter))) {
+            declare(parameter, arguments[i]);
         }
     }
     for (const auto& local : survey_.usage(*routine.node).locals) {
@@ -166,7 +169,8 @@ Words Lowering::call(const Routine& routine, std::vector<Words>& arguments) {
     flag(Returned) = builder().boolean(false);
     for (size_t i = 0; i < arguments.size(); ++i) {
         const Symbol& parameter = *routine.parameters[i];
-        if (is_output(parameter) && !parameter.getName().empty()) {
+        const bool is_copy = !arguments[i].empty() || !is_input(parameter);
+        if (is_copy && is_output(parameter) && !parameter.getName().empty()) {
             arguments[i] = read(places_.at(parameter.getId()), parameter.getType());
         } else if (!is_input(parameter)) {
             arguments[i] = storage.zeros(parameter.getType());
@@ -177,32 +181,45 @@ Words Lowering::call(const Routine& routine, std::vector<Words>& arguments) {
     return result;
 }
 
+/// Whether the function can work on the argument where it is, with nothing able to tell.
+bool Lowering::needs_no_copy(const Place& source, std::span<const TIntermNode* const> arguments,
+                             size_t index, const Routine& routine) {
+    const Symbol& parameter = *routine.parameters[index];
+    const Usage& inside = survey_.usage(*routine.node);
+    const bool is_changed = is_output(parameter) || inside.written.contains(parameter.getId());
+    if (storage().is_read_only(source)) {
+        return source.kind == Place::Kind::Memory && !is_changed;
+    }
+    if (word_count(parameter.getType()) <= most_copied_words || !is_input(parameter) ||
+        (is_changed && !is_output(parameter))) {
+        return false;
+    }
+    const Usage& own = survey_.usage(*arguments[index]);
+    return !own.overlaps(inside) && std::ranges::none_of(arguments, [&](const TIntermNode* other) {
+        return other != arguments[index] && own.overlaps(survey_.usage(*other));
+    });
+}
+
 Words Lowering::inline_call(const glslang::TIntermOperator& node, const Routine& routine) {
-    const Usage& usage = survey_.usage(*routine.node);
+    const std::vector<const TIntermNode*> given = children_of(node);
     std::vector<Place> sources;
-    std::vector<Words> arguments;
-    std::vector<size_t> shared;
-    for (const TIntermNode* argument : children_of(node)) {
-        const Symbol& parameter = *routine.parameters[sources.size()];
-        const Place& source = sources.emplace_back(locate(*argument));
-        // A table that neither side can change is not copied.
-        const bool is_shared = source.kind == Place::Kind::Memory &&
-                               storage().is_read_only(source) && !is_output(parameter) &&
-                               !usage.written.contains(parameter.getId());
-        if (is_shared) {
-            shared.push_back(arguments.size());
+    std::vector<Words> arguments(given.size());
+    for (size_t i = 0; i < given.size(); ++i) {
+        sources.push_back(locate(*given[i]));
+        if (is_input(*routine.parameters[i]) && !needs_no_copy(sources[i], given, i, routine)) {
+            arguments[i] = read(sources[i], routine.parameters[i]->getType());
         }
-        arguments.push_back(is_input(parameter) && !is_shared ? read(source, parameter.getType())
-                                                              : Words());
     }
     // Not before, since a later argument may call the same function.
-    for (const size_t i : shared) {
-        places_[routine.parameters[i]->getId()] = sources[i];
+    for (size_t i = 0; i < given.size(); ++i) {
+        if (is_input(*routine.parameters[i]) && arguments[i].empty()) {
+            places_[routine.parameters[i]->getId()] = sources[i];
+        }
     }
     Words result = call(routine, arguments);
     current_ = &node;
-    for (size_t i = 0; i < arguments.size(); ++i) {
-        if (is_output(*routine.parameters[i])) {
+    for (size_t i = 0; i < given.size(); ++i) {
+        if (is_output(*routine.parameters[i]) && !arguments[i].empty()) {
             write(sources[i], arguments[i]);
         }
     }

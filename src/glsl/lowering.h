@@ -23,6 +23,8 @@ public:
                                          std::span<const Operand> operands) = 0;
     /// Why a global that it bound to read-only memory cannot be written.
     [[nodiscard]] virtual std::string_view why_read_only() const = 0;
+    /// Unrolling does not pay in code that runs once.
+    [[nodiscard]] virtual bool unrolls_loops() const { return true; }
 };
 
 /// Gives simplified, verified code, with every call inlined.
@@ -42,8 +44,8 @@ public:
     void bind(const Symbol& global, Place place);
     /// Makes the other plain globals that these functions need, and runs the initialisers.
     void start_globals(std::span<const Routine* const> entry_points);
-    /// `arguments` has the value of each parameter, or nothing for one that is `out` or bound.
-    /// Those that are `out` or `inout` come back in it.
+    /// `arguments` has the value of each parameter, or nothing for one that is `out` or
+    /// already has a place. Copies that are `out` or `inout` come back in it.
     Words call(const Routine& routine, std::vector<Words>& arguments);
 
 private:
@@ -72,6 +74,8 @@ private:
     Words read(const Place& place, const glslang::TType& type);
     void write(const Place& place, const Words& words);
     Words branch(ir::Value condition, const Storage::Arm& if_true, const Storage::Arm& if_false);
+    bool needs_no_copy(const Place& source, std::span<const TIntermNode* const> arguments,
+                       size_t index, const Routine& routine);
     Words inline_call(const glslang::TIntermOperator& node, const Routine& routine);
 
     // lower_expressions.cpp

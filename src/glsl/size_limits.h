@@ -8,7 +8,7 @@ namespace pxw::glsl::limit {
 constexpr uint32_t source_bytes = 1U << 20U; ///< With what it includes.
 /// glslang's own passes recurse once for each operator of a chain, before `nesting` is checked.
 constexpr uint32_t operators_in_expression = 1000;
-constexpr uint32_t commas_in_statement = 16384;
+constexpr uint32_t commas_in_statement = 5000;
 constexpr uint32_t nesting = 400; ///< Of expressions, statements and calls together.
 constexpr uint32_t instructions = 200'000;
 constexpr uint32_t lowering_steps = 10'000'000; ///< Bounds inlining that folds to no instructions.

@@ -113,9 +113,9 @@ void SourceFile::check_statement_lengths() const {
     uint32_t commas = 0;
     for (size_t index = 0; index < lines_.size(); ++index) {
         for (const char c : lines_[index].code) {
-            if (c == ';' || c == ',') {
+            if (c == ';' || c == '{' || c == ',') {
                 operators = 0;
-                commas = c == ',' ? commas + 1 : 0;
+                commas = c == ';' ? 0 : commas + (c == ',' ? 1 : 0);
             } else if (std::string_view("+-*/%<>=&|^!~?([.").find(c) != nowhere) {
                 ++operators;
             }

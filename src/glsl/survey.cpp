@@ -2,6 +2,8 @@
 
 #include "glsl/size_limits.h"
 
+#include <algorithm>
+
 namespace pxw::glsl {
 namespace {
 
@@ -23,6 +25,12 @@ bool has_value(const TIntermNode& node) {
 }
 
 } // namespace
+
+bool Usage::overlaps(const Usage& other) const {
+    return std::ranges::any_of(globals, [&](SymbolId id) { return other.globals.contains(id); }) ||
+           std::ranges::any_of(
+               locals, [&](const auto& local) { return other.locals.contains(local.first); });
+}
 
 Survey::Survey(const SyntaxTree& tree) : tree_(tree) {
     for (const Symbol* global : tree.globals()) {
@@ -105,6 +113,9 @@ void Survey::check_type(const glslang::TType& type, const std::function<Location
 
 /// Gives how deeply its structs nest.
 uint32_t Survey::check_members(const glslang::TType& type, const std::function<Location()>& where) {
+    if (type.getBasicType() == glslang::EbtBlock) {
+        refuse(where(), "blocks are not supported; declare each uniform by itself");
+    }
     if (type.isUnsizedArray()) {
         refuse(where(), "an array needs a size");
     }

@@ -15,6 +15,7 @@ struct Usage {
     bool calls = false;
 
     [[nodiscard]] bool is_pure() const { return written.empty() && !calls; }
+    [[nodiscard]] bool overlaps(const Usage& other) const;
 };
 
 /// Looks over a whole shader before any of it is lowered. It refuses recursion, deep nesting, and
