@@ -3,7 +3,6 @@
 
 vec4 apply(vec4 base, vec4 top) {
     vec4 burnt = max(1.0 - (1.0 - base) / max(top, 1e-20), 0.0);
-    // White stays white, even under black, where GPUImage gets 0/0 and stores 0.
-    vec4 white = pxw_gpuimage ? sign(top) : base;
-    return mix(burnt, white, greaterThan(base, vec4(1.0 - 1e-6)));
+    // White stays white, even under black, where any rounding error would be multiplied up.
+    return mix(burnt, base, greaterThan(base, vec4(1.0 - 1e-6)));
 }

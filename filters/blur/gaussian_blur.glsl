@@ -20,21 +20,12 @@ uniform bool horizontal_texel_spacing_is_set;
 
 vec2 spacing;
 
-// GPUImage ends the kernel where a weight falls under 1/256. That reach peaks at one deviation when
-// the deviation is 62, so from there it widens to three.
-int reach(float deviation) {
-    float deviations = deviation <= 62.0 ? sqrt(-2.0 * log(deviation * 2.50662827 / 256.0))
-                                         : min(1.0 + (deviation - 62.0) / 20.0, 3.0);
-    int pixels = deviation == 2.0 ? 4 : int(deviation * deviations);
-    return pixels + (pixels & 1);
-}
-
 void setup() {
     vec2 fractions =
         vec2(blur_radius_as_fraction_of_image_width, blur_radius_as_fraction_of_image_height);
     float deviation = floor(blur_size(blur_radius_in_pixels, fractions) + 0.5);
     pxw_require(deviation <= 1000.0);  /// The fraction gives a deviation of over 1000 pixels.
-    radius = deviation > 0.0 ? min(reach(deviation), max_blur_radius) : 0;
+    radius = gaussian_radius(deviation);
     fill_gaussian_weights(deviation);
     spacing = mix(vec2(texel_spacing_multiplier),
                   vec2(horizontal_texel_spacing, vertical_texel_spacing),

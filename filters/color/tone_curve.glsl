@@ -16,11 +16,11 @@ uniform vec2 rgb_composite_control_points[max_points];  /// The common curve.
     /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1.
 uniform int rgb_composite_control_points_count;
 
-// What each level of red, then of green, then of blue becomes, from 0 to 255.
+// What each level of red, then of green, then of blue becomes.
 float levels[3 * 256];
 
 struct Spline {
-    vec2 knots[max_points];   // By rising x, from 0 to 255.
+    vec2 knots[max_points];   // By rising x.
     float bends[max_points];  // A sixth of the second derivative at each.
     int last;
 };
@@ -62,7 +62,7 @@ float cubic(vec2 left, vec2 right, vec2 bends, float x) {
     float width = right.x - left.x;
     float t = clamp((x - left.x) / width, 0.0, 1.0);
     float sag = t * (1.0 - t) * width * width * dot(bends, vec2(2.0 - t, 1.0 + t));
-    return clamp(mix(left.y, right.y, t) - sag, 0.0, 255.0);
+    return clamp(mix(left.y, right.y, t) - sag, 0.0, 1.0);
 }
 
 // Sends levels[first] up to levels[end - 1] through a curve.
@@ -70,31 +70,25 @@ void bend_levels(vec2 points[max_points], int count, int first, int end) {
     Spline spline;
     spline.last = -1;
     for (int i = 0; i < count; ++i) {
-        add_knot(spline, 255.0 * points[i]);
+        add_knot(spline, points[i]);
     }
     pxw_require(spline.last > 0);  /// Each curve needs at least two points with different inputs.
     fit(spline);
 
-    float shift = pxw_gpuimage && spline.knots[0].x >= 1.0 ? 1.0 : 0.0;
     for (int i = first; i < end; ++i) {
-        float x = levels[i] - shift;
+        float x = levels[i];
         int k = 0;
         while (k + 1 < spline.last && spline.knots[k + 1].x <= x) {
             ++k;
         }
         vec2 bends = vec2(spline.bends[k], spline.bends[k + 1]);
         levels[i] = cubic(spline.knots[k], spline.knots[k + 1], bends, x);
-        if (pxw_gpuimage) {
-            float inside = min(floor(levels[i] + shift + 0.001), 255.0);
-            float from_first = x > spline.knots[k + 1].x ? 255.0 : inside;
-            levels[i] = x < floor(spline.knots[0].x) ? 0.0 : from_first;
-        }
     }
 }
 
 void setup() {
     for (int i = 0; i < 3 * 256; ++i) {
-        levels[i] = float(i & 255);
+        levels[i] = float(i & 255) / 255.0;
     }
     bend_levels(red_control_points, red_control_points_count, 0, 256);
     bend_levels(green_control_points, green_control_points_count, 256, 512);
@@ -103,9 +97,9 @@ void setup() {
 }
 
 float read_levels(int first, float c) {
-    float place = 255.0 * clamp(pxw_gpuimage ? (256.0 * c - 0.5) / 255.0 : c, 0.0, 1.0);
+    float place = 255.0 * clamp(c, 0.0, 1.0);
     int below = min(int(place), 254);
-    return mix(levels[first + below], levels[first + below + 1], place - float(below)) / 255.0;
+    return mix(levels[first + below], levels[first + below + 1], place - float(below));
 }
 
 vec4 apply(vec4 c) {

@@ -13,13 +13,9 @@ uniform bool texel_width_is_set;
 uniform float texel_height;         /// The step down, likewise. Range: 0 to 0.05.
 uniform bool texel_height_is_set;
 
-float light(vec4 c) {
-    return pxw_gpuimage ? floor(255.0 * luma(c.rgb) + 0.5) / 255.0 : luma(c.rgb);
-}
-
-// The light of one neighbour, times its weights across and down.
+// The luminance of one neighbour, times its weights across and down.
 vec2 weighed(vec4 c, ivec2 offset) {
-    return light(c) * vec2(offset * (2 - abs(offset.yx)));
+    return luma(c.rgb) * vec2(offset * (2 - abs(offset.yx)));
 }
 
 vec2 whole_taps(ivec2 pixel, ivec2 offset) {

@@ -12,6 +12,17 @@ float blur_size(float pixels, vec2 fractions) {
     return fractions.x > 0.0 ? scaled.x : fractions.y > 0.0 ? scaled.y : pixels;
 }
 
+// For a whole deviation. GPUImage ends the kernel where a weight falls under 1/256, except at 2.
+// That radius peaks at one deviation when the deviation is 62, so from there it widens to three.
+int gaussian_radius(float deviation) {
+    if (deviation == 0.0) return 0;
+    if (deviation == 2.0) return 4;
+    float deviations = deviation <= 62.0 ? sqrt(-2.0 * log(deviation * 2.50662827 / 256.0))
+                                         : min(1.0 + (deviation - 62.0) / 20.0, 3.0);
+    int pixels = int(min(deviation * deviations, max_blur_radius));
+    return pixels + (pixels & 1);
+}
+
 // Fills `weights` out to `radius`.
 void fill_gaussian_weights(float deviation) {
     float total = 1.0;
