@@ -40,3 +40,12 @@ endfunction()
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
+# Versions a shared library, and exports its pxw_ symbols alone.
+function(pixweld_shared_library target)
+    set_target_properties(${target} PROPERTIES
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    if(LINUX)
+        target_link_options(${target} PRIVATE
+            LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--as-needed)
+    endif()
+endfunction()

@@ -15,11 +15,35 @@ target_include_directories(pixweld_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${C
 target_include_directories(pixweld_core SYSTEM PUBLIC
     $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(pixweld_core PUBLIC PXW_BUILDING)
+set_source_files_properties(core/status.cpp PROPERTIES
+    COMPILE_DEFINITIONS PIXWELD_VERSION="${PROJECT_VERSION}")
 
 pixweld_part(ir ir pixweld_core)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 pixweld_part(glsl glsl pixweld_ir glslang::glslang glslang::glslang-default-resource-limits)
+# glslang is built without type information, which this one check needs.
+target_compile_options(pixweld_glsl PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=vptr>)
 pixweld_part(compute backends/compute pixweld_ir)
 pixweld_part(vulkan backends/vulkan pixweld_compute pixweld_glsl glslang::SPIRV)
 pixweld_part(host backends/host pixweld_ir)
 pixweld_part(cpu backends/cpu pixweld_host)
 pixweld_part(reference backends/reference pixweld_host)
+
+file(GLOB filter_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/filters/*/*.glsl)
+add_custom_command(OUTPUT embedded_filters.cpp
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/filters -DOUTPUT=embedded_filters.cpp
+            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFilters.cmake
+    DEPENDS ${filter_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedFilters.cmake VERBATIM)
+pixweld_part(graph graph pixweld_glsl nlohmann_json::nlohmann_json)
+target_sources(pixweld_graph PRIVATE embedded_filters.cpp)
+pixweld_part(plan plan pixweld_graph)
+pixweld_part(run run pixweld_plan pixweld_vulkan pixweld_cpu pixweld_reference)
+
+file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp api/*.h)
+add_library(pixweld SHARED ${api_sources})
+add_library(pixweld::pixweld ALIAS pixweld)
+target_link_libraries(pixweld PRIVATE pixweld_run)
+target_include_directories(pixweld PUBLIC ${PROJECT_SOURCE_DIR}/include)
+pixweld_warnings(pixweld)
+pixweld_shared_library(pixweld)
+target_include_directories(pixweld_run SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

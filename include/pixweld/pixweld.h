@@ -141,7 +141,8 @@ PXW_API pxw_status pxw_filter_list(const pxw_context* context,
 /* `*info` lives as long as the context or, if that is NULL, the process. */
 PXW_API pxw_status pxw_filter_describe(const pxw_context* context, const char* name,
                                        const pxw_filter_info** info);
-/* Adds a filter, written as docs/writing-filters.md says, under a name that is not taken. */
+/* Adds a filter, written as docs/writing-filters.md says. A name can be added once, and hides a
+ * built-in filter of that name from the nodes made afterwards. */
 PXW_API pxw_status pxw_filter_add(pxw_context* context, const char* name, const char* glsl);
 
 /* ---- Graphs ---- */

@@ -33,6 +33,19 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 } // namespace
 
+std::string count_of(size_t count, std::string_view noun) {
+    const char* plural = noun.ends_with('s') ? "es" : "s";
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+    std::string text;
+    for (size_t i = 0; i < parts.size(); ++i) {
+        text.append(i == 0 ? "" : separator).append(parts[i]);
+    }
+    return text;
+}
+
 Failure current_failure() noexcept {
     try {
         try {

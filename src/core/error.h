@@ -34,6 +34,20 @@ inline void ensure(bool holds, const char* invariant) {
     }
 }
 
+/// Calls `body`, and starts the message of any Error that it throws with what `subject` gives.
+template <typename Subject, typename Body>
+decltype(auto) about(const Subject& subject, const Body& body) {
+    try {
+        return body();
+    } catch (const Error& error) {
+        throw Error(error.status(), subject() + ": " + error.what());
+    }
+}
+
+/// "1 input", "2 inputs".
+std::string count_of(size_t count, std::string_view noun);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+
 struct Failure {
     pxw_status status = PXW_OK;
     std::string message;

@@ -1,0 +1,84 @@
+#include "api/boundary.h"
+#include "api/handles.h"
+#include "core/limits.h"
+
+using namespace pxw;
+using namespace pxw::api;
+
+namespace {
+
+const graph::Registry& registry_of(const pxw_context* context) {
+    static const graph::Registry built_in_alone;
+    return context != nullptr ? context->engine->filters : built_in_alone;
+}
+
+} // namespace
+
+pxw_status pxw_device_list(void (*visit)(const pxw_device_info*, void*), void* user) {
+    return guarded([&] {
+        required(visit, "visit");
+        for (const run::DeviceEntry& entry : run::list_devices()) {
+            const pxw_device_info info = entry.to_public();
+            visit(&info, user);
+        }
+    });
+}
+
+pxw_status pxw_context_create(const pxw_context_desc* desc, pxw_context** context) {
+    return guarded([&] {
+        *required(context, "context") = nullptr;
+        const pxw_context_desc options =
+            desc != nullptr ? read_struct(desc, "desc") : PXW_INIT(pxw_context_desc);
+        check_flags(options.flags, PXW_CONTEXT_NO_DISK_CACHE | PXW_CONTEXT_VALIDATE);
+        if (options.threads > limits::threads) {
+            fail(PXW_ERROR_LIMIT, "{} threads are over the limit of {}", options.threads,
+                 limits::threads);
+        }
+        const auto engine = std::make_shared<run::Context>(options);
+        *context = new pxw_context{engine, engine->entry().to_public(), {}};
+    });
+}
+
+void pxw_context_destroy(pxw_context* context) { delete context; }
+
+const pxw_device_info* pxw_context_device(const pxw_context* context) {
+    return context != nullptr ? &context->device : nullptr;
+}
+
+pxw_status pxw_context_get_stats(const pxw_context* context, pxw_context_stats* stats) {
+    return guarded([&] {
+        const run::Counters& counters = required(context, "context")->engine->counters;
+        write_struct(stats,
+                     {0, counters.kernels_compiled, counters.kernels_from_disk,
+                      counters.buffers_allocated, counters.buffer_bytes_live,
+                      counters.bytes_uploaded, counters.bytes_downloaded, counters.bytes_staged},
+                     "stats");
+    });
+}
+
+pxw_status pxw_filter_list(const pxw_context* context, void (*visit)(const char*, void*),
+                           void* user) {
+    return guarded([&] {
+        required(visit, "visit");
+        for (const std::string& name : registry_of(context).names()) {
+            visit(name.c_str(), user);
+        }
+    });
+}
+
+pxw_status pxw_filter_describe(const pxw_context* context, const char* name,
+                               const pxw_filter_info** info) {
+    return guarded([&] {
+        static FilterInfoCache without_context;
+        const graph::Filter& filter = registry_of(context).find(required(name, "name"));
+        *required(info, "info") =
+            &(context != nullptr ? context->filter_infos : without_context).info_of(filter);
+    });
+}
+
+pxw_status pxw_filter_add(pxw_context* context, const char* name, const char* glsl) {
+    return guarded([&] {
+        required(context, "context")
+            ->engine->filters.add(required(name, "name"), required(glsl, "glsl"));
+    });
+}

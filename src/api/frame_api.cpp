@@ -1,0 +1,65 @@
+#include "api/boundary.h"
+#include "api/handles.h"
+
+using namespace pxw;
+using namespace pxw::api;
+
+namespace {
+
+run::BoundFrame bound(const pxw_frame* frame, const char* name, const run::Context& context) {
+    const pxw_frame& given = read_struct(frame, name);
+    return about([&] { return fmt::format("'{}'", name); },
+                 [&] {
+                     check_shape(shape_of(given));
+                     return run::bind_frame(given, context);
+                 });
+}
+
+} // namespace
+
+pxw_status pxw_format_describe(pxw_format format, pxw_format_info* info) {
+    return guarded([&] {
+        const Format& known = format_of(format);
+        pxw_format_info result = {0,
+                                  known.name.c_str(),
+                                  known.channel_count,
+                                  known.has_alpha() ? 1U : 0U,
+                                  known.sample_bytes,
+                                  known.plane_count,
+                                  {}};
+        std::fill_n(result.pixel_bytes, known.plane_count, known.pixel_bytes);
+        write_struct(info, result, "info");
+    });
+}
+
+pxw_status pxw_format_parse(const char* name, pxw_format* format) {
+    return guarded(
+        [&] { *required(format, "format") = format_named(required(name, "name")).code; });
+}
+
+pxw_status pxw_frame_alloc(pxw_context* context, pxw_frame* frame) {
+    return guarded([&] {
+        read_struct(frame, "frame");
+        run::allocate_frame(required(context, "context")->engine, *frame);
+    });
+}
+
+void pxw_frame_free(pxw_frame* frame) {
+    if (frame != nullptr && frame->buffer != nullptr) {
+        delete frame->buffer;
+        frame->buffer = nullptr;
+        std::ranges::fill(frame->planes, pxw_plane{});
+    }
+}
+
+pxw_status pxw_frame_copy(pxw_context* context, const pxw_frame* from, const pxw_frame* to,
+                          double* milliseconds) {
+    return guarded([&] {
+        const auto& engine = required(context, "context")->engine;
+        const run::BoundFrame source = bound(from, "from", *engine);
+        const double time = run::copy_frame(engine, source, bound(to, "to", *engine));
+        if (milliseconds != nullptr) {
+            *milliseconds = time;
+        }
+    });
+}

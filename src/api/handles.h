@@ -1,0 +1,43 @@
+#pragma once
+
+#include "api/filter_info.h"
+#include "run/scheduler.h"
+
+struct pxw_context {
+    std::shared_ptr<pxw::run::Context> engine;
+    pxw_device_info device;
+    mutable pxw::api::FilterInfoCache filter_infos;
+};
+
+struct pxw_graph {
+    pxw_graph(std::shared_ptr<pxw::run::Context> engine, uint32_t flags, uint32_t frames_in_flight)
+        : context(std::move(engine)), binder(*context, flags),
+          scheduler(context, frames_in_flight) {}
+
+    /// The graph as it is now. It never changes, so a frame sees one consistent state.
+    [[nodiscard]] std::shared_ptr<const pxw::graph::Graph> snapshot() const {
+        const std::lock_guard lock(state_mutex_);
+        return state_;
+    }
+
+    /// Publishes what `change` makes of a copy, unless it throws. Frames do not wait for it.
+    template <typename Change> void update(const Change& change) {
+        const std::lock_guard one_writer(update_mutex_);
+        auto next = std::make_shared<pxw::graph::Graph>(*snapshot());
+        change(*next);
+        const std::lock_guard lock(state_mutex_);
+        state_ = std::move(next);
+    }
+
+    const std::shared_ptr<pxw::run::Context> context;
+    std::mutex binder_mutex;
+    pxw::run::Binder binder;
+    pxw::run::Shapes shapes; ///< Scratch, under binder_mutex.
+    const std::shared_ptr<pxw::run::TicketPool> tickets = std::make_shared<pxw::run::TicketPool>();
+    pxw::run::Scheduler scheduler;
+
+private:
+    std::mutex update_mutex_;
+    mutable std::mutex state_mutex_;
+    std::shared_ptr<const pxw::graph::Graph> state_ = std::make_shared<pxw::graph::Graph>();
+};

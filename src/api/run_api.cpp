@@ -1,0 +1,217 @@
+#include "api/boundary.h"
+#include "api/handles.h"
+#include "core/limits.h"
+#include "plan/explain.h"
+
+using namespace pxw;
+using namespace pxw::api;
+
+namespace {
+
+using FrameList = std::span<const pxw_frame* const>;
+
+FrameList frame_list(const pxw_frame* const* frames, uint32_t count, const char* name) {
+    if (count > limits::graph_ports) {
+        fail(PXW_ERROR_LIMIT, "{} {} are over the limit of {}", count, name, limits::graph_ports);
+    }
+    return required_array(frames, count, name);
+}
+
+template <typename Body> void for_each_frame(FrameList frames, const char* kind, const Body& body) {
+    for (size_t i = 0; i < frames.size(); ++i) {
+        if (frames[i] != nullptr) {
+            about([&] { return fmt::format("{} {}", kind, i); },
+                  [&] { body(i, read_struct(frames[i], "frame")); });
+        }
+    }
+}
+
+void read_input_shapes(FrameList inputs, run::Shapes& shapes) {
+    shapes.inputs.assign(inputs.size(), FrameShape{});
+    for_each_frame(inputs, "input", [&](size_t i, const pxw_frame& frame) {
+        shapes.inputs[i] = shape_of(frame);
+        check_shape(shapes.inputs[i]);
+    });
+}
+
+void read_output_shapes(FrameList outputs, run::Shapes& shapes) {
+    shapes.outputs.assign(outputs.size(), std::nullopt);
+    for_each_frame(outputs, "output", [&](size_t i, const pxw_frame& frame) {
+        // The size may be 0x0 for a disabled branch, so the graph is what checks it.
+        FrameShape apart_from_size = shape_of(frame);
+        apart_from_size.size = {1, 1};
+        check_shape(apart_from_size);
+        if (apart_from_size.orientation != 1) {
+            fail(PXW_ERROR_FRAME, "outputs are upright, and its orientation is {}",
+                 frame.orientation);
+        }
+        shapes.outputs[i] = shape_of(frame);
+    });
+}
+
+struct Request {
+    FrameList inputs;
+    FrameList outputs;
+};
+
+Request read_request(const pxw_run_desc* run) {
+    const pxw_run_desc& desc = read_struct(run, "run");
+    if (desc.region.width != 0 || desc.region.height != 0 || desc.batch_size > 1 ||
+        desc.repeat > 1) {
+        fail(PXW_ERROR_UNSUPPORTED, "this version runs whole frames, once and one at a time: leave "
+                                    "region, batch_size and repeat 0");
+    }
+    return {frame_list(desc.inputs, desc.input_count, "inputs"),
+            frame_list(desc.outputs, desc.output_count, "outputs")};
+}
+
+std::shared_ptr<const run::Binding> bind_without_pixels(pxw_graph& graph, const pxw_run_desc* run) {
+    const Request request = read_request(run);
+    run::Shapes shapes;
+    read_input_shapes(request.inputs, shapes);
+    read_output_shapes(request.outputs, shapes);
+    const std::lock_guard lock(graph.binder_mutex);
+    const auto state = graph.snapshot();
+    if (request.outputs.empty()) {
+        shapes.outputs.assign(state->outputs().size(), FrameShape{});
+        for (size_t i = 0;
+             const run::NaturalOutput& output : graph.binder.describe(*state, shapes)) {
+            shapes.outputs[i++] = output.shape;
+        }
+    }
+    return graph.binder.bind(state, shapes);
+}
+
+run::TicketRef make_ticket(pxw_graph& graph, const pxw_run_desc* run) {
+    const Request request = read_request(run);
+    run::TicketRef ticket = graph.tickets->take();
+    run::Job& job = ticket->job;
+    {
+        const std::lock_guard lock(graph.binder_mutex);
+        read_input_shapes(request.inputs, graph.shapes);
+        read_output_shapes(request.outputs, graph.shapes);
+        job.binding = graph.binder.bind_for_frame(graph.snapshot(), graph.shapes);
+    }
+    job.inputs.resize(request.inputs.size());
+    for_each_frame(request.inputs, "input", [&](size_t i, const pxw_frame& frame) {
+        job.inputs[i] = run::bind_frame(frame, *graph.context);
+    });
+    job.outputs.resize(request.outputs.size());
+    for_each_frame(request.outputs, "output", [&](size_t i, const pxw_frame& frame) {
+        if (job.binding->writes(i)) {
+            job.outputs[i] = run::bind_frame(frame, *graph.context);
+        }
+    });
+    job.on_done = run->on_done;
+    job.user = run->user;
+    ticket->report.wrote.assign(request.outputs.size(), false);
+    return ticket;
+}
+
+void carry_tags(const pxw_frame& input, pxw_frame& output) {
+    output.range = input.range;
+    output.field_order = input.field_order;
+    output.time = input.time;
+    output.hdr = input.hdr;
+    output.pixel_aspect = input.pixel_aspect;
+    if (swaps_axes(input.orientation)) {
+        std::swap(output.pixel_aspect.numerator, output.pixel_aspect.denominator);
+    }
+    if (!format_of(input.format).is_gray()) {
+        output.icc_profile = input.icc_profile;
+        output.icc_profile_size = input.icc_profile_size;
+    }
+}
+
+std::string explain(const run::Binding& binding, const run::Context& context, pxw_text_form form) {
+    const plan::Plan& plan = binding.program->plan;
+    const plan::Explanation explanation(*binding.graph, binding.lowered, plan,
+                                        context.entry().backend, context.entry().info.name);
+    switch (form) {
+    case PXW_FORM_TEXT: return explanation.text();
+    case PXW_FORM_JSON: return explanation.json();
+    case PXW_FORM_DOT: return explanation.dot();
+    case PXW_FORM_SOURCE: break;
+    default: fail(PXW_ERROR_ARGUMENT, "{} is not a pxw_text_form", form);
+    }
+    std::vector<std::string> sources;
+    for (const plan::Pass& pass : plan.passes) {
+        sources.push_back(fmt::format("// pass {}\n{}", sources.size() + 1,
+                                      context.device().source(pass.kernel)));
+    }
+    return join(sources, "\n");
+}
+
+void hand_over(run::TicketRef made, pxw_ticket** ticket) {
+    if (ticket != nullptr) {
+        *ticket = made.release();
+    }
+}
+
+} // namespace
+
+pxw_status pxw_graph_describe_output(pxw_graph* graph, const pxw_frame* const* inputs,
+                                     uint32_t input_count, uint32_t index, pxw_frame* output) {
+    return guarded([&] {
+        const auto state = required(graph, "graph")->snapshot();
+        if (index >= state->outputs().size()) {
+            fail(PXW_ERROR_ARGUMENT, "the graph has {}, so no output {}",
+                 count_of(state->outputs().size(), "output"), index);
+        }
+        run::Shapes shapes;
+        read_input_shapes(frame_list(inputs, input_count, "inputs"), shapes);
+        shapes.outputs.resize(state->outputs().size());
+        shapes.outputs[index] = FrameShape{};
+        const std::lock_guard lock(graph->binder_mutex);
+        const auto [shape, origin] = graph->binder.describe(*state, shapes)[index];
+
+        pxw_frame frame = {};
+        frame.width = shape.size.width;
+        frame.height = shape.size.height;
+        frame.format = shape.format;
+        frame.alpha = shape.alpha;
+        frame.transfer = shape.transfer;
+        frame.primaries = shape.primaries;
+        if (origin != plan::none) {
+            carry_tags(*inputs[origin], frame);
+        }
+        write_struct(output, frame, "output");
+    });
+}
+
+pxw_status pxw_graph_prepare(pxw_graph* graph, const pxw_run_desc* run) {
+    return guarded([&] {
+        const auto binding = bind_without_pixels(*required(graph, "graph"), run);
+        binding->program->compile(*graph->context);
+    });
+}
+
+pxw_status pxw_graph_explain(pxw_graph* graph, const pxw_run_desc* run, pxw_text_form form,
+                             char** text) {
+    return guarded([&] {
+        *required(text, "text") = nullptr;
+        const auto binding = bind_without_pixels(*required(graph, "graph"), run);
+        *text = copy_for_caller(explain(*binding, *graph->context, form));
+    });
+}
+
+pxw_status pxw_graph_submit(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket) {
+    return guarded([&] {
+        hand_over(nullptr, ticket);
+        run::TicketRef made = make_ticket(*required(graph, "graph"), run);
+        graph->scheduler.submit(*made);
+        hand_over(std::move(made), ticket);
+    });
+}
+
+pxw_status pxw_graph_run(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket) {
+    return guarded([&] {
+        hand_over(nullptr, ticket);
+        run::TicketRef made = make_ticket(*required(graph, "graph"), run);
+        graph->scheduler.run(*made);
+        if (const Failure& failure = made->report.failure; failure.status != PXW_OK) {
+            throw Error(failure.status, failure.message);
+        }
+        hand_over(std::move(made), ticket);
+    });
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// docs/limits.md states these for users.
+namespace pxw::limits {
+
+constexpr uint32_t frame_side = 1'000'000;
+constexpr uint64_t frame_pixels = uint64_t{1} << 31U;
+constexpr uint32_t nodes = 10'000;
+constexpr uint32_t graph_ports = 1024; ///< Inputs, and likewise outputs.
+constexpr size_t graph_text_bytes = size_t{4} << 20U;
+constexpr size_t name_bytes = 128;
+constexpr uint32_t composite_depth = 32;
+constexpr uint32_t stages = 100'000;             ///< With composites and repeats spelt out.
+constexpr size_t value_words = size_t{1} << 26U; ///< All parameters and tables of a graph.
+constexpr uint32_t frames_in_flight = 16;
+constexpr uint32_t threads = 1024;
+
+} // namespace pxw::limits

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "graph/values.h"
+
+#include <map>
+#include <memory>
+
+namespace pxw::graph {
+
+struct Filter;
+
+/// One output of a node, or one of the graph's inputs.
+struct Port {
+    static constexpr uint32_t graph_input = UINT32_MAX;
+    static constexpr uint32_t unconnected = UINT32_MAX - 1;
+
+    uint32_t node = unconnected;
+    uint32_t index = 0;
+
+    [[nodiscard]] bool is_node() const { return node < unconnected; }
+    auto operator<=>(const Port&) const = default;
+};
+
+struct Node {
+    std::string name;
+    const Filter* filter = nullptr;
+    bool is_self = false; ///< In a composite: the composite's own apply().
+    std::vector<Port> inputs;
+    /// One for each of parameter_count().
+    std::vector<Numbers> values;
+    /// In a composite: the parameters that take one of the composite's variables.
+    std::map<uint32_t, glsl::Parameter> passed;
+
+    /// The filter's parameters, then the keys that every node has.
+    [[nodiscard]] uint32_t parameter_count() const;
+    [[nodiscard]] const glsl::Parameter& parameter(uint32_t index) const;
+    /// Throws if there is none.
+    [[nodiscard]] uint32_t parameter_index(std::string_view key) const;
+    [[nodiscard]] uint32_t repeat_index() const;
+
+    [[nodiscard]] bool enabled() const;
+    [[nodiscard]] bool branch_enabled() const;
+    [[nodiscard]] double amount() const;
+
+    [[nodiscard]] const std::vector<glsl::Input>& input_info() const;
+    [[nodiscard]] uint32_t output_count() const;
+    /// "node 'soft' (gaussian_blur)", for messages.
+    [[nodiscard]] std::string title() const;
+
+    void set(uint32_t index, std::string_view text);
+    void set(uint32_t index, Numbers numbers);
+};
+
+/// Nodes and how they are joined. After any change of structure, complete() it.
+class Graph {
+public:
+    [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+    [[nodiscard]] Node& node(uint32_t index) { return nodes_[index]; }
+    /// Throws if there is none.
+    [[nodiscard]] uint32_t index_of(std::string_view name) const;
+    [[nodiscard]] const std::vector<Port>& outputs() const { return outputs_; }
+    [[nodiscard]] uint32_t input_count() const { return input_count_; }
+    /// Every node, after those that it reads.
+    [[nodiscard]] const std::vector<uint32_t>& order() const { return order_; }
+
+    /// Keeps a name from being given to an unnamed node.
+    void reserve_name(const std::string& name);
+    /// An empty name asks for one made from the filter's.
+    uint32_t add_node(const Filter& filter, std::string name, bool is_self = false);
+    void remove_node(uint32_t index);
+    void connect(Port from, uint32_t node, uint32_t input);
+    void connect_output(Port from, uint32_t output);
+    void remove_output(uint32_t output);
+    /// Makes an output of each port that no node reads, or of input 0 if there are no nodes.
+    void output_loose_ends();
+
+    /// Refuses a missing input or output and a cycle, and puts the nodes in order.
+    void complete();
+
+private:
+    void check_port(Port port) const;
+    void sort();
+    [[noreturn]] void refuse_cycle(const std::vector<uint32_t>& waiting_for) const;
+
+    std::vector<Node> nodes_;
+    std::vector<Port> outputs_;
+    std::vector<uint32_t> order_;
+    uint32_t input_count_ = 0;
+    /// A node's index, or Port::unconnected for a name that is only reserved.
+    std::map<std::string, uint32_t, std::less<>> names_;
+    std::map<std::string, uint32_t> last_suffix_;
+};
+
+/// Throws unless a node or a filter can have this name.
+void check_name(std::string_view name);
+/// Whether every node has this key, so that no filter can.
+bool is_common_key(std::string_view name);
+
+} // namespace pxw::graph

@@ -1,0 +1,195 @@
+#include "core/error.h"
+#include "graph/graph_text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace pxw::graph {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int format_version = 1;
+constexpr int deepest_nesting = 16;
+
+void check_keys(const Json& object, const std::vector<std::string>& allowed) {
+    if (!object.is_object()) {
+        fail(PXW_ERROR_GRAPH, "it must be an object, not {}", object.type_name());
+    }
+    for (const auto& item : object.items()) {
+        if (std::ranges::find(allowed, item.key()) == allowed.end()) {
+            const std::string hint = did_you_mean(item.key(), allowed);
+            fail(PXW_ERROR_GRAPH, "unknown key '{}'{}", item.key(),
+                 hint.empty() ? "; the keys are " + join(allowed, ", ") : hint);
+        }
+    }
+}
+
+/// A missing member is an empty one.
+Json member(const Json& object, const char* key, Json::value_t type) {
+    const Json empty(type);
+    const Json& value = object.contains(key) ? object[key] : empty;
+    if (value.type() != type) {
+        fail(PXW_ERROR_GRAPH, "'{}' must be of type {}, not {}", key, empty.type_name(),
+             value.type_name());
+    }
+    return value;
+}
+
+std::string text_member(const Json& object, const char* key) {
+    return member(object, key, Json::value_t::string).get<std::string>();
+}
+
+uint32_t read_index(const Json& value) {
+    if (!value.is_number_unsigned()) {
+        fail(PXW_ERROR_GRAPH, "{} is not the number of an input or an output", value.dump());
+    }
+    return static_cast<uint32_t>(std::min<uint64_t>(value.get<uint64_t>(), UINT32_MAX));
+}
+
+Port read_port(const Json& value, const Graph& graph) {
+    if (value.is_string()) {
+        return {graph.index_of(value.get<std::string>()), 0};
+    }
+    if (value.is_object()) {
+        check_keys(value, {"node", "output"});
+        return {graph.index_of(text_member(value, "node")),
+                read_index(value.value("output", Json(0U)))};
+    }
+    return {Port::graph_input, read_index(value)};
+}
+
+/// Spells a value as graph text does, so that both forms are checked alike.
+void flatten(const Json& value, std::vector<std::string>& parts) {
+    if (value.is_array()) {
+        for (const Json& element : value) {
+            flatten(element, parts);
+        }
+    } else {
+        parts.push_back(value.is_string() ? value.get<std::string>() : value.dump());
+    }
+}
+
+void add_node(const Json& entry, Graph& graph, const Registry& registry) {
+    if (!entry.contains("filter")) {
+        fail(PXW_ERROR_GRAPH, "it has no 'filter'");
+    }
+    const Filter& filter = registry.find(text_member(entry, "filter"));
+    Node& node = graph.node(graph.add_node(filter, text_member(entry, "name")));
+    const Json params = member(entry, "params", Json::value_t::object);
+    for (const auto& param : params.items()) {
+        std::vector<std::string> parts;
+        flatten(param.value(), parts);
+        node.set(node.parameter_index(param.key()), join(parts, "|"));
+    }
+}
+
+Json parse_json(std::string_view text) {
+    const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+        if (depth > deepest_nesting) {
+            fail(PXW_ERROR_LIMIT, "the JSON nests deeper than the limit of {}", deepest_nesting);
+        }
+        return true;
+    };
+    try {
+        return Json::parse(text, limit_depth, true, true);
+    } catch (const Json::exception& error) {
+        const std::string_view message = error.what();
+        fail(PXW_ERROR_GRAPH, "the graph is not valid JSON: {}",
+             message.substr(message.find(' ') + 1));
+    }
+}
+
+Json port_json(Port port, const Graph& graph) {
+    if (!port.is_node()) {
+        return port.index;
+    }
+    const std::string& name = graph.nodes()[port.node].name;
+    return port.index == 0 ? Json(name) : Json{{"node", name}, {"output", port.index}};
+}
+
+Json ports_json(const std::vector<Port>& ports, const Graph& graph) {
+    Json list = Json::array();
+    for (const Port port : ports) {
+        list.push_back(port_json(port, graph));
+    }
+    return list;
+}
+
+Json value_json(const glsl::Parameter& parameter, const Numbers& numbers) {
+    Json list = Json::array();
+    for (const double number : numbers) {
+        if (!parameter.choices.empty()) {
+            list.push_back(value_text(parameter, {number}));
+        } else if (parameter.variable.scalar == ir::Type::Bool) {
+            list.push_back(number != 0);
+        } else if (parameter.variable.scalar == ir::Type::F32) {
+            list.push_back(number);
+        } else {
+            list.push_back(static_cast<int64_t>(number));
+        }
+    }
+    return list.size() == 1 ? list[0] : list;
+}
+
+} // namespace
+
+Graph parse_graph_json(std::string_view text, const Registry& registry) {
+    const Json root = parse_json(text);
+    if (root.contains("version") && root["version"] != format_version) {
+        fail(PXW_ERROR_GRAPH, "the graph's version is {}, and this pixweld reads version {}",
+             root["version"].dump(), format_version);
+    }
+    check_keys(root, {"version", "nodes", "outputs"});
+    const Json nodes = member(root, "nodes", Json::value_t::array);
+    const auto for_each_node = [&](const auto& body) {
+        for (uint32_t i = 0; i < nodes.size(); ++i) {
+            about([&] { return fmt::format("nodes[{}]", i); }, [&] { body(nodes[i], i); });
+        }
+    };
+
+    Graph graph;
+    for_each_node([&](const Json& entry, uint32_t /*node*/) {
+        check_keys(entry, {"name", "filter", "inputs", "params"});
+        graph.reserve_name(text_member(entry, "name"));
+    });
+    for_each_node([&](const Json& entry, uint32_t /*node*/) { add_node(entry, graph, registry); });
+    for_each_node([&](const Json& entry, uint32_t node) {
+        const Json inputs = member(entry, "inputs", Json::value_t::array);
+        for (uint32_t i = 0; i < inputs.size(); ++i) {
+            graph.connect(read_port(inputs[i], graph), node, i);
+        }
+    });
+    const Json outputs = member(root, "outputs", Json::value_t::array);
+    for (uint32_t i = 0; i < outputs.size(); ++i) {
+        about([&] { return fmt::format("outputs[{}]", i); },
+              [&] { graph.connect_output(read_port(outputs[i], graph), i); });
+    }
+    if (!root.contains("outputs")) {
+        graph.output_loose_ends();
+    }
+    graph.complete();
+    return graph;
+}
+
+std::string to_graph_json(const Graph& graph) {
+    Json nodes = Json::array();
+    for (const Node& node : graph.nodes()) {
+        Json params = Json::object();
+        for (uint32_t i = 0; i < node.parameter_count(); ++i) {
+            const glsl::Parameter& parameter = node.parameter(i);
+            if (node.values[i] != parameter.defaults) {
+                params[parameter.variable.name] = value_json(parameter, node.values[i]);
+            }
+        }
+        nodes.push_back({{"name", node.name},
+                         {"filter", node.filter->name},
+                         {"inputs", ports_json(node.inputs, graph)},
+                         {"params", params}});
+    }
+    const Json root = {{"version", format_version},
+                       {"nodes", nodes},
+                       {"outputs", ports_json(graph.outputs(), graph)}};
+    return root.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+} // namespace pxw::graph

@@ -1,0 +1,199 @@
+#include "graph/graph_syntax.h"
+
+#include "core/error.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace pxw::graph::syntax {
+namespace {
+
+constexpr std::string_view spaces = " \t\r\n";
+
+bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+bool starts_a_character(char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80; }
+
+/// Text that remembers where each byte, and its end, stood in the graph text.
+struct Traced {
+    std::string text;
+    std::vector<size_t> origin;
+
+    [[nodiscard]] Word word() const { return {text, origin.front()}; }
+};
+
+class Scanner {
+public:
+    Scanner(Traced input, std::string_view whole) : input_(std::move(input)), whole_(whole) {}
+
+    [[nodiscard]] bool at_end() const { return next_ >= input_.text.size(); }
+    [[nodiscard]] char peek() const { return at_end() ? '\0' : input_.text[next_]; }
+    [[nodiscard]] size_t place() const { return input_.origin[next_]; }
+
+    [[noreturn]] void refuse(std::string_view problem, size_t at) const {
+        fail(PXW_ERROR_GRAPH, "{}{}", problem, point_at(whole_, at));
+    }
+
+    bool take(char c) {
+        const bool found = !at_end() && peek() == c;
+        next_ += found ? 1 : 0;
+        return found;
+    }
+
+    void skip_spaces_and_comments() {
+        for (bool in_comment = false; !at_end(); ++next_) {
+            in_comment = peek() == '#' || (in_comment && peek() != '\n');
+            if (!in_comment && !is_one_of(peek(), spaces)) {
+                return;
+            }
+        }
+    }
+
+    /// Reads up to one of `ends`, removing one level of quotes and backslashes, comments, and
+    /// the spaces round it.
+    Traced token(std::string_view ends) {
+        while (!at_end() && is_one_of(peek(), spaces)) {
+            ++next_;
+        }
+        Traced token;
+        size_t kept = 0;
+        while (!at_end() && !is_one_of(peek(), ends)) {
+            if (peek() == '#' && next_ > 0 && is_one_of(input_.text[next_ - 1], spaces)) {
+                skip_spaces_and_comments();
+                continue;
+            }
+            const bool is_space = is_one_of(peek(), spaces);
+            copy_unit(token);
+            kept = is_space ? kept : token.text.size();
+        }
+        token.text.resize(kept);
+        token.origin.resize(kept);
+        token.origin.push_back(place());
+        return token;
+    }
+
+private:
+    void copy_unit(Traced& token) {
+        const size_t start = place();
+        if (take('\'')) {
+            while (!take('\'')) {
+                if (at_end()) {
+                    refuse("this quote is never closed", start);
+                }
+                copy_byte(token);
+            }
+            return;
+        }
+        if (take('\\') && at_end()) {
+            refuse("nothing follows this backslash", start);
+        }
+        copy_byte(token);
+    }
+
+    void copy_byte(Traced& token) {
+        token.text += peek();
+        token.origin.push_back(place());
+        ++next_;
+    }
+
+    Traced input_;
+    std::string_view whole_;
+    size_t next_ = 0;
+};
+
+std::vector<Word> parse_labels(Scanner& scanner) {
+    std::vector<Word> labels;
+    scanner.skip_spaces_and_comments();
+    for (size_t start = scanner.place(); scanner.take('['); start = scanner.place()) {
+        labels.push_back(scanner.token("[],;").word());
+        if (!scanner.take(']')) {
+            scanner.refuse("this '[' is never closed", start);
+        }
+        if (labels.back().text.empty()) {
+            scanner.refuse("this label is empty", start);
+        }
+        scanner.skip_spaces_and_comments();
+    }
+    return labels;
+}
+
+/// As in FFmpeg, the arguments are unquoted once as a whole and once more one by one.
+std::vector<Argument> parse_arguments(Scanner scanner) {
+    std::vector<Argument> arguments;
+    while (!scanner.at_end()) {
+        Argument argument = {.key = {}, .value = scanner.token(":=").word()};
+        if (scanner.take('=')) {
+            argument.key = std::move(argument.value);
+            argument.value = scanner.token(":").word();
+            if (argument.key.text.empty()) {
+                scanner.refuse("a parameter's name is missing before '='", argument.key.at);
+            }
+        }
+        arguments.push_back(std::move(argument));
+        scanner.take(':');
+    }
+    return arguments;
+}
+
+Call parse_call(Scanner& scanner, std::string_view text) {
+    Call call;
+    call.inputs = parse_labels(scanner);
+    call.filter = scanner.token("@=[],; \t\r\n").word();
+    if (call.filter.text.empty()) {
+        scanner.refuse("a filter's name is missing", call.filter.at);
+    }
+    if (scanner.take('@')) {
+        call.name = scanner.token("=[],; \t\r\n").word();
+        if (call.name.text.empty()) {
+            scanner.refuse("a node's name is missing after '@'", call.name.at);
+        }
+    }
+    scanner.skip_spaces_and_comments();
+    if (scanner.take('=')) {
+        call.arguments = parse_arguments(Scanner(scanner.token("[],;"), text));
+    }
+    call.outputs = parse_labels(scanner);
+    return call;
+}
+
+} // namespace
+
+std::vector<Call> parse(std::string_view text) {
+    Traced all = {std::string(text), std::vector<size_t>(text.size() + 1)};
+    std::iota(all.origin.begin(), all.origin.end(), size_t{0});
+    Scanner scanner(std::move(all), text);
+    std::vector<Call> calls;
+    scanner.skip_spaces_and_comments();
+    for (bool follows_comma = false; follows_comma || !scanner.at_end();) {
+        calls.push_back(parse_call(scanner, text));
+        calls.back().follows_comma = follows_comma;
+        follows_comma = scanner.take(',');
+        if (!follows_comma && !scanner.take(';') && !scanner.at_end()) {
+            scanner.refuse("',' or ';' must come between filters", scanner.place());
+        }
+        scanner.skip_spaces_and_comments();
+    }
+    return calls;
+}
+
+std::string point_at(std::string_view text, size_t at) {
+    constexpr size_t context = 60;
+    const size_t line_start = text.substr(0, at).rfind('\n') + 1;
+    size_t first = at - std::min(at - line_start, context);
+    size_t last = std::min({text.find_first_of("\r\n", at), text.size(), at + context});
+    while (first > line_start && !starts_a_character(text[first])) {
+        --first;
+    }
+    while (last < text.size() && !starts_a_character(text[last])) {
+        ++last;
+    }
+    const auto characters = [&](size_t from) {
+        return std::ranges::count_if(text.substr(from, at - from), starts_a_character);
+    };
+    std::string line(text.substr(first, last - first));
+    std::ranges::replace(line, '\t', ' ');
+    return fmt::format("\n  at line {}, column {}:\n  {}\n  {}^",
+                       1 + std::ranges::count(text.substr(0, at), '\n'), 1 + characters(line_start),
+                       line, std::string(characters(first), ' '));
+}
+
+} // namespace pxw::graph::syntax

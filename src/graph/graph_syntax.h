@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// FFmpeg's filtergraph syntax, with no knowledge of filters.
+namespace pxw::graph::syntax {
+
+struct Word {
+    std::string text;
+    size_t at = 0; ///< Its offset in the graph text.
+};
+
+struct Argument {
+    Word key; ///< Empty if it is positional.
+    Word value;
+};
+
+struct Call {
+    Word filter;
+    Word name;
+    std::vector<Argument> arguments;
+    std::vector<Word> inputs;
+    std::vector<Word> outputs;
+    bool follows_comma = false;
+};
+
+std::vector<Call> parse(std::string_view text);
+
+/// The line of `text` that holds an offset, with a caret under the place.
+std::string point_at(std::string_view text, size_t at);
+
+} // namespace pxw::graph::syntax

@@ -1,0 +1,91 @@
+#include "core/error.h"
+#include "graph/registry.h"
+
+namespace pxw::graph {
+namespace {
+
+/// `repeat` comes last, as only a composite's nodes can set it.
+enum CommonKey : uint32_t { enable, enable_branch, amount_key, repeat, common_key_count };
+
+const glsl::Parameter& common_key(uint32_t key) {
+    const auto make = [](const char* name, ir::Type type, glsl::Interval limits) {
+        glsl::Parameter parameter;
+        parameter.variable = {.name = name, .scalar = type};
+        parameter.defaults = {1};
+        parameter.limits = limits;
+        return parameter;
+    };
+    static const auto* const keys = new std::array<glsl::Parameter, common_key_count>{
+        make("enable", ir::Type::Bool, {}), make("enable_branch", ir::Type::Bool, {}),
+        make("amount", ir::Type::F32, {0, 1}), make("repeat", ir::Type::I32, {})};
+    return keys->at(key);
+}
+
+uint32_t own_count(const Node& node) {
+    return node.is_self ? 0 : static_cast<uint32_t>(node.filter->program.parameters.size());
+}
+
+} // namespace
+
+bool is_common_key(std::string_view name) {
+    for (uint32_t key = 0; key < common_key_count; ++key) {
+        if (common_key(key).variable.name == name) {
+            return true;
+        }
+    }
+    return false;
+}
+
+uint32_t Node::parameter_count() const { return own_count(*this) + common_key_count; }
+uint32_t Node::repeat_index() const { return own_count(*this) + repeat; }
+
+const glsl::Parameter& Node::parameter(uint32_t index) const {
+    const uint32_t own = own_count(*this);
+    return index < own ? filter->program.parameters[index] : common_key(index - own);
+}
+
+uint32_t Node::parameter_index(std::string_view key) const {
+    std::vector<std::string> names;
+    for (uint32_t i = 0; i < repeat_index(); ++i) {
+        if (parameter(i).variable.name == key) {
+            return i;
+        }
+    }
+    for (uint32_t i = 0; i < repeat_index(); ++i) {
+        names.push_back(parameter(i).variable.name);
+    }
+    const std::string hint = did_you_mean(key, names);
+    fail(PXW_ERROR_PARAMETER, "{} has no parameter '{}'{}", title(), key,
+         hint.empty() ? "; it takes " + join(names, ", ") : hint);
+}
+
+bool Node::enabled() const { return values[own_count(*this) + enable][0] != 0; }
+bool Node::branch_enabled() const { return values[own_count(*this) + enable_branch][0] != 0; }
+double Node::amount() const { return values[own_count(*this) + amount_key][0]; }
+
+const std::vector<glsl::Input>& Node::input_info() const {
+    return is_self ? filter->program.apply_inputs : filter->program.inputs();
+}
+
+uint32_t Node::output_count() const {
+    return is_self ? filter->program.output_count : filter->output_count();
+}
+
+std::string Node::title() const {
+    return name == filter->name ? fmt::format("node '{}'", name)
+                                : fmt::format("node '{}' ({})", name, filter->name);
+}
+
+void Node::set(uint32_t index, std::string_view text) {
+    about(
+        [&] { return fmt::format("{}, parameter '{}'", title(), parameter(index).variable.name); },
+        [&] { values[index] = parse_value(parameter(index), text); });
+}
+
+void Node::set(uint32_t index, Numbers numbers) {
+    about(
+        [&] { return fmt::format("{}, parameter '{}'", title(), parameter(index).variable.name); },
+        [&] { values[index] = checked(parameter(index), std::move(numbers)); });
+}
+
+} // namespace pxw::graph

@@ -1,0 +1,112 @@
+#include "plan/plan.h"
+
+#include "core/error.h"
+#include "ir/interpreter.h"
+#include "plan/fuse.h"
+#include "plan/hoist.h"
+
+#include <algorithm>
+#include <map>
+
+namespace pxw::plan {
+namespace {
+
+/// From the last pass back, so that nothing is written that no kernel reads.
+std::vector<Pass> fuse_groups(const Pipeline& pipeline, const Partition& cuts,
+                              const Options& options) {
+    std::vector<Pass> passes;
+    std::vector<bool> is_read(pipeline.edges.size(), false);
+    for (auto group = cuts.groups.rbegin(); group != cuts.groups.rend(); ++group) {
+        Pass pass = fuse(pipeline, cuts, *group, is_read, options.fusion);
+        if (pass.planes.size() > options.max_planes) {
+            fail(PXW_ERROR_LIMIT,
+                 "one filter needs {} planes at once, and the device's limit is {}",
+                 pass.planes.size(), options.max_planes);
+        }
+        for (const PlaneRef& plane : pass.planes) {
+            if (plane.home == Home::Intermediate) {
+                is_read[plane.index] = true;
+            }
+        }
+        if (!pass.planes.empty()) {
+            passes.push_back(std::move(pass));
+        }
+    }
+    std::reverse(passes.begin(), passes.end());
+    return passes;
+}
+
+/// Gives each intermediate a buffer that is free from its writing to its last reading.
+uint32_t share_buffers(std::vector<Pass>& passes) {
+    std::map<EdgeId, size_t> last_use;
+    for (size_t i = 0; i < passes.size(); ++i) {
+        for (const PlaneRef& plane : passes[i].planes) {
+            if (plane.home == Home::Intermediate) {
+                last_use[plane.index] = i;
+            }
+        }
+    }
+    uint32_t count = 0;
+    std::map<EdgeId, uint32_t> buffer_of;
+    std::multimap<SizeId, uint32_t> free;
+    const auto take_buffer = [&](SizeId size) {
+        if (free.empty()) {
+            return count++;
+        }
+        return free.extract(free.contains(size) ? free.find(size) : free.begin()).mapped();
+    };
+    for (size_t i = 0; i < passes.size(); ++i) {
+        std::multimap<SizeId, uint32_t> freed;
+        for (PlaneRef& plane : passes[i].planes) {
+            if (plane.home != Home::Intermediate) {
+                continue;
+            }
+            if (!buffer_of.contains(plane.index)) {
+                buffer_of[plane.index] = take_buffer(plane.size);
+            }
+            plane.buffer = buffer_of[plane.index];
+            if (last_use[plane.index] == i) {
+                freed.emplace(plane.size, plane.buffer);
+            }
+        }
+        free.merge(freed);
+    }
+    return count;
+}
+
+} // namespace
+
+Plan make_plan(const Pipeline& pipeline, const Options& options) {
+    Plan plan;
+    plan.passes = fuse_groups(pipeline, partition(pipeline, options), options);
+    Hoister hoister(pipeline.value_words, options.fusion != Fusion::None);
+    for (Pass& pass : plan.passes) {
+        hoister.hoist(pass);
+    }
+    hoister.finish(plan);
+    plan.buffer_count = share_buffers(plan.passes);
+    return plan;
+}
+
+std::vector<uint32_t> make_blocks(const Plan& plan, std::span<const uint32_t> values) {
+    std::vector<uint32_t> words(values.size() + plan.block_words, 0);
+    std::ranges::copy(values, words.begin());
+    ir::Interpreter(plan.prologue).run(words);
+    words.erase(words.begin(), words.begin() + static_cast<ptrdiff_t>(values.size()));
+
+    for (const TableCopy& table : plan.tables) {
+        std::ranges::copy(values.subspan(table.from, table.words), words.begin() + table.to);
+    }
+    for (const Pass& pass : plan.passes) {
+        const auto write_size = [&](uint32_t place, SizeId size) {
+            std::ranges::copy(values.subspan(size, 2), words.begin() + pass.block_place + place);
+        };
+        write_size(ir::geometry::width, pass.size);
+        for (uint32_t i = 0; i < pass.planes.size(); ++i) {
+            write_size(ir::geometry::plane_width(i), pass.planes[i].size);
+        }
+    }
+    return words;
+}
+
+} // namespace pxw::plan

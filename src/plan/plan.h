@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ir/pixel_kernel.h"
+#include "plan/partition.h"
+
+namespace pxw::plan {
+
+enum class Home : uint8_t { Input, Output, Intermediate };
+
+/// What one plane of a kernel is.
+struct PlaneRef {
+    Home home = Home::Input;
+    uint32_t index = 0; ///< Of the input or output, or of the intermediate's edge.
+    uint32_t plane = 0;
+    pxw_format format = 0;
+    SizeId size = 0;
+    uint32_t buffer = none;     ///< For an intermediate. Those that never live at once share one.
+    bool fetched = false;       ///< Read at other places than the pixel being made.
+    bool only_if_mixing = true; ///< Read only while a node's amount is not 1.
+};
+
+struct Pass {
+    ir::PixelKernel kernel;
+    std::vector<PlaneRef> planes;
+    SizeId size = 0;
+    uint32_t block_place = 0;    ///< In words, among the blocks of all passes.
+    std::vector<StageId> stages; ///< All that it computes.
+};
+
+struct TableCopy {
+    uint32_t from; ///< Among the values.
+    uint32_t to;   ///< Among the blocks.
+    uint32_t words;
+};
+
+struct Plan {
+    std::vector<Pass> passes;
+    uint32_t buffer_count = 0;
+    uint32_t block_words = 0;
+    /// Computes what was hoisted. Its block is the values, followed by the passes' blocks.
+    ir::Function prologue;
+    std::vector<TableCopy> tables;
+};
+
+Plan make_plan(const Pipeline& pipeline, const Options& options);
+
+/// The blocks of all passes for these values, whole but for the planes' strides.
+std::vector<uint32_t> make_blocks(const Plan& plan, std::span<const uint32_t> values);
+
+} // namespace pxw::plan

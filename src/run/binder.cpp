@@ -1,0 +1,119 @@
+#include "run/binder.h"
+
+#include "core/error.h"
+#include "run/memory.h"
+
+#include <algorithm>
+
+namespace pxw::run {
+namespace {
+
+/// Enough to switch a few nodes on and off without planning again.
+constexpr size_t most_kept_programs = 8;
+
+/// Four channels, since a filter can add colour and alpha, in the order of the input.
+pxw_format natural_format(const plan::Edge& edge, std::span<const FrameShape> inputs) {
+    const pxw_format order =
+        edge.origin == plan::none ? 0 : inputs[edge.origin].format & PXW_CHANNELS_MASK;
+    switch (order) {
+    case PXW_BGR:
+    case PXW_BGRA: return PXW_BGRA | edge.sample;
+    case PXW_ARGB:
+    case PXW_ABGR: return order | edge.sample;
+    default: return PXW_RGBA | edge.sample;
+    }
+}
+
+} // namespace
+
+plan::Lowered Binder::lower(const graph::Graph& graph, const Shapes& shapes) {
+    return plan::lower(graph, shapes.inputs, shapes.outputs,
+                       (flags_ & PXW_GRAPH_COMPAT_GPUIMAGE) != 0, blocks_);
+}
+
+std::vector<NaturalOutput> Binder::describe(const graph::Graph& graph, const Shapes& shapes) {
+    const plan::Lowered lowered = lower(graph, shapes);
+    std::vector<NaturalOutput> outputs(lowered.outputs.size());
+    for (size_t i = 0; i < outputs.size(); ++i) {
+        if (lowered.outputs[i] != plan::none) {
+            const plan::Edge& edge = lowered.pipeline.edges[lowered.outputs[i]];
+            outputs[i].shape = {plan::size_in(lowered.values, edge.size),
+                                natural_format(edge, shapes.inputs), edge.alpha, edge.transfer,
+                                edge.primaries};
+            outputs[i].origin = edge.origin;
+        }
+    }
+    return outputs;
+}
+
+std::shared_ptr<const Binding> Binder::bind(const std::shared_ptr<const graph::Graph>& graph,
+                                            const Shapes& shapes) {
+    if (latest_ && latest_->graph == graph && latest_->shapes == shapes) {
+        return latest_;
+    }
+    auto binding = std::make_shared<Binding>();
+    binding->graph = graph;
+    binding->shapes = shapes;
+    binding->lowered = lower(*graph, shapes);
+    binding->program = program_for(binding->lowered.pipeline);
+    check_plane_sizes(*binding);
+    binding->blocks = plan::make_blocks(binding->program->plan, binding->lowered.values);
+    return latest_ = binding;
+}
+
+std::shared_ptr<const Binding>
+Binder::bind_for_frame(const std::shared_ptr<const graph::Graph>& graph, const Shapes& shapes) {
+    std::shared_ptr<const Binding> binding = bind(graph, shapes);
+    if ((flags_ & PXW_GRAPH_KEEP_OLD_PLAN) == 0) {
+        return binding;
+    }
+    // A program that failed is given to the frame, which then reports why.
+    const bool is_pending = !binding->program->is_compiled() && !binding->program->has_failed();
+    if (is_pending && latest_for_frame_ && latest_for_frame_->program != binding->program &&
+        latest_for_frame_->shapes == shapes) {
+        compile_in_background(binding->program);
+        return latest_for_frame_;
+    }
+    return latest_for_frame_ = binding;
+}
+
+std::shared_ptr<Program> Binder::program_for(const plan::Pipeline& pipeline) {
+    const auto known = std::ranges::find_if(
+        programs_, [&](const auto& program) { return program->pipeline == pipeline; });
+    if (known != programs_.end()) {
+        std::rotate(programs_.begin(), known, known + 1);
+        return programs_.front();
+    }
+    const plan::Options options = context_.plan_options((flags_ & PXW_GRAPH_NO_FUSION) == 0);
+    programs_.insert(programs_.begin(), std::make_shared<Program>(pipeline, options));
+    programs_.resize(std::min(programs_.size(), most_kept_programs));
+    context_.log.write(PXW_LOG_DEBUG,
+                       "planned " + count_of(programs_.front()->plan.passes.size(), "pass"));
+    return programs_.front();
+}
+
+void Binder::check_plane_sizes(const Binding& binding) const {
+    for (const plan::Pass& pass : binding.program->plan.passes) {
+        for (const plan::PlaneRef& plane : pass.planes) {
+            const Layout layout(binding.size(plane.size), plane.format);
+            if (layout.plane_bytes > context_.traits().max_plane_bytes) {
+                fail(PXW_ERROR_LIMIT,
+                     "a {}x{} picture in {} takes {} bytes, and {} can hold at most {} in one; the "
+                     "'cpu' back end has no such limit",
+                     layout.size.width, layout.size.height, layout.format.name, layout.plane_bytes,
+                     context_.entry().info.name, context_.traits().max_plane_bytes);
+            }
+        }
+    }
+}
+
+/// One at a time: if the graph changes again meanwhile, a later frame starts its newest state.
+void Binder::compile_in_background(const std::shared_ptr<Program>& program) {
+    if (!background_.valid() ||
+        background_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+        background_ =
+            std::async(std::launch::async, [this, program] { program->compile(context_); });
+    }
+}
+
+} // namespace pxw::run

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "plan/lower.h"
+#include "run/program.h"
+
+#include <future>
+
+namespace pxw::run {
+
+struct Shapes {
+    std::vector<FrameShape> inputs;
+    std::vector<std::optional<FrameShape>> outputs; ///< Nothing for one that is not wanted.
+
+    bool operator==(const Shapes&) const = default;
+};
+
+/// What an output is when the caller asks for nothing else.
+struct NaturalOutput {
+    FrameShape shape = {.size = {}, .format = PXW_RGBA8}; ///< 0x0 if its branch is disabled.
+    uint32_t origin = plan::none;                         ///< The input whose other tags it has.
+};
+
+/// One state of a graph, for frames of certain shapes: all that a frame needs in order to run.
+struct Binding {
+    std::shared_ptr<const graph::Graph> graph;
+    Shapes shapes;
+    plan::Lowered lowered;
+    std::shared_ptr<Program> program;
+    std::vector<uint32_t> blocks;
+
+    [[nodiscard]] Size size(plan::SizeId id) const { return plan::size_in(lowered.values, id); }
+    [[nodiscard]] bool writes(size_t output) const { return lowered.outputs[output] != plan::none; }
+};
+
+/// Makes bindings, doing as little as each change needs: nothing, the prologue, or a new plan.
+/// One thread at a time may use it.
+class Binder {
+public:
+    /// `flags` are PXW_GRAPH_ bits.
+    Binder(Context& context, uint32_t flags) : context_(context), flags_(flags) {}
+
+    std::vector<NaturalOutput> describe(const graph::Graph& graph, const Shapes& shapes);
+    std::shared_ptr<const Binding> bind(const std::shared_ptr<const graph::Graph>& graph,
+                                        const Shapes& shapes);
+    /// As bind(), but under PXW_GRAPH_KEEP_OLD_PLAN it gives the last binding that it gave while
+    /// the new one compiles.
+    std::shared_ptr<const Binding> bind_for_frame(const std::shared_ptr<const graph::Graph>& graph,
+                                                  const Shapes& shapes);
+
+private:
+    plan::Lowered lower(const graph::Graph& graph, const Shapes& shapes);
+    std::shared_ptr<Program> program_for(const plan::Pipeline& pipeline);
+    void check_plane_sizes(const Binding& binding) const;
+    void compile_in_background(const std::shared_ptr<Program>& program);
+
+    Context& context_;
+    uint32_t flags_;
+    plan::BlockMaker blocks_;
+    std::vector<std::shared_ptr<Program>> programs_; ///< The latest first.
+    std::shared_ptr<const Binding> latest_;
+    std::shared_ptr<const Binding> latest_for_frame_;
+    std::future<void> background_;
+};
+
+} // namespace pxw::run

@@ -1,0 +1,76 @@
+#include "run/context.h"
+
+#include "core/error.h"
+#include "run/disk_cache.h"
+#include "run/stopwatch.h"
+
+#include <algorithm>
+
+namespace pxw::run {
+namespace {
+
+/// Beyond these, only the kernels that a graph is using stay in memory.
+constexpr size_t most_cached_kernels = 256;
+
+std::string_view or_empty(const char* text) { return text != nullptr ? text : ""; }
+
+std::filesystem::path cache_folder(const pxw_context_desc& desc) {
+    if ((desc.flags & PXW_CONTEXT_NO_DISK_CACHE) != 0) {
+        return {};
+    }
+    return desc.cache_dir != nullptr ? std::filesystem::path(desc.cache_dir)
+                                     : DiskCache::default_folder();
+}
+
+} // namespace
+
+Context::Context(const pxw_context_desc& desc)
+    : log(desc.log, desc.log_user,
+          desc.log_level != 0 ? desc.log_level : pxw_log_level{PXW_LOG_WARNING}),
+      pool(desc.threads), disk_(std::make_unique<DiskCache>(cache_folder(desc), log)),
+      open_(open_device(
+          or_empty(desc.backend), or_empty(desc.device),
+          {.validate = (desc.flags & PXW_CONTEXT_VALIDATE) != 0, .log = &log, .pool = &pool})) {
+    log.write(PXW_LOG_INFO, fmt::format("using {} on {} ({})", entry().backend, entry().info.name,
+                                        entry().info.driver));
+}
+
+plan::Options Context::plan_options(bool fuse) const {
+    return {.fusion = entry().backend == "reference" ? plan::Fusion::None
+                      : fuse                         ? plan::Fusion::Full
+                                                     : plan::Fusion::WithinNodes,
+            .max_planes = traits().max_planes,
+            .operations_per_byte = traits().operations_per_byte};
+}
+
+std::shared_ptr<Context::CachedKernel> Context::cache_entry(std::string text) {
+    std::shared_ptr<CachedKernel> evicted; // Destroyed once the lock is free.
+    const std::lock_guard lock(kernels_mutex_);
+    std::shared_ptr<CachedKernel>& entry = kernels_[std::move(text)];
+    if (!entry) {
+        entry = std::make_shared<CachedKernel>();
+    }
+    entry->last_used = ++kernel_requests_;
+    if (kernels_.size() > most_cached_kernels) {
+        const auto age = [](const auto& item) { return item.second ? item.second->last_used : 0; };
+        evicted = kernels_.extract(std::ranges::min_element(kernels_, {}, age)).mapped();
+    }
+    return entry;
+}
+
+std::shared_ptr<const backend::Kernel> Context::kernel_for(const ir::PixelKernel& kernel) {
+    const std::shared_ptr<CachedKernel> entry = cache_entry(ir::to_text(kernel));
+    const std::lock_guard lock(entry->compiling);
+    if (!entry->kernel) {
+        const Stopwatch clock;
+        backend::Compiled compiled = device().compile(kernel, *disk_);
+        entry->kernel = std::move(compiled.kernel);
+        ++(compiled.from_cache ? counters.kernels_from_disk : counters.kernels_compiled);
+        log.write(PXW_LOG_DEBUG, fmt::format("{} a kernel of {} instructions in {:.1f} ms",
+                                             compiled.from_cache ? "loaded" : "compiled",
+                                             kernel.body.size(), clock.milliseconds()));
+    }
+    return {entry, entry->kernel.get()};
+}
+
+} // namespace pxw::run

@@ -1,0 +1,142 @@
+#include "run/memory.h"
+
+#include "core/error.h"
+#include "run/context.h"
+#include "run/stopwatch.h"
+
+namespace pxw::run {
+namespace {
+
+using backend::Placement;
+
+size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
+
+bool is_whole_buffer(const pxw_frame& frame) {
+    const pxw_buffer& buffer = *frame.buffer;
+    const pxw_frame whole = buffer.allocation->as_frame(buffer.layout);
+    bool same = frame.width == whole.width && frame.height == whole.height &&
+                frame.memory == whole.memory &&
+                format_of(frame.format).plane_count == buffer.layout.format.plane_count &&
+                format_of(frame.format).pixel_bytes == buffer.layout.format.pixel_bytes;
+    for (uint32_t i = 0; i < buffer.layout.format.plane_count; ++i) {
+        same = same && frame.planes[i].data == whole.planes[i].data &&
+               frame.planes[i].row_stride == whole.planes[i].row_stride &&
+               frame.planes[i].pixel_stride == whole.planes[i].pixel_stride;
+    }
+    return same;
+}
+
+} // namespace
+
+Layout::Layout(Size frame_size, pxw_format frame_format)
+    : size(frame_size), format(format_of(frame_format)),
+      row_stride(round_up(round_up(size.width, backend::row_pixel_multiple) * format.pixel_bytes,
+                          backend::row_alignment)),
+      plane_bytes(row_stride * size.height) {}
+
+size_t Layout::offset_of(uint32_t plane) const {
+    return plane * round_up(plane_bytes, backend::offset_alignment);
+}
+
+Allocation::Allocation(std::shared_ptr<Context> context, size_t bytes, Placement placement)
+    : context_(std::move(context)), buffer_(context_->device().allocate(bytes, placement)),
+      bytes_(bytes), placement_(placement), id_(++context_->counters.buffers_allocated) {
+    context_->counters.buffer_bytes_live += bytes;
+}
+
+Allocation::~Allocation() { context_->counters.buffer_bytes_live -= bytes_; }
+
+backend::Address Allocation::address(size_t offset, size_t bytes) const {
+    std::byte* host = buffer_->host_address();
+    return {buffer_.get(), offset, host != nullptr ? host + offset : nullptr, bytes};
+}
+
+pxw_frame Allocation::as_frame(const Layout& layout) const {
+    pxw_frame frame = PXW_INIT(pxw_frame);
+    frame.width = layout.size.width;
+    frame.height = layout.size.height;
+    frame.format = layout.format.code;
+    frame.memory = is_on_host() ? PXW_MEMORY_HOST : PXW_MEMORY_DEVICE;
+    for (uint32_t i = 0; i < layout.format.plane_count; ++i) {
+        frame.planes[i] = {is_on_host() ? buffer_->host_address() + layout.offset_of(i) : nullptr,
+                           static_cast<ptrdiff_t>(layout.row_stride), layout.format.pixel_bytes};
+    }
+    return frame;
+}
+
+uint64_t BoundFrame::pixel_bytes() const {
+    const Format& format = format_of(frame.format);
+    return shape_of(frame).size.pixels() * format.channel_count * format.sample_bytes;
+}
+
+bool BoundFrame::overlaps(const BoundFrame& other) const {
+    return is_on_host() && other.is_on_host() ? overlap(frame, other.frame) : owner == other.owner;
+}
+
+BoundFrame bind_frame(const pxw_frame& given, const Context& context) {
+    BoundFrame bound;
+    pxw_frame& frame = bound.frame = given;
+    check_tags(frame);
+    if (bound.is_on_host()) {
+        complete_planes(frame);
+    }
+    bound.owner = frame.buffer != nullptr ? frame.buffer->allocation : nullptr;
+    bound.is_native = bound.owner && &bound.owner->context() == &context && is_whole_buffer(frame);
+    if (!bound.is_on_host() && !bound.is_native) {
+        fail(PXW_ERROR_FRAME,
+             "a frame on the device must be as pxw_frame_alloc gave it, on this context");
+    }
+    return bound;
+}
+
+void allocate_frame(const std::shared_ptr<Context>& context, pxw_frame& frame) {
+    check_shape(shape_of(frame));
+    check_tags(frame);
+    const Layout layout(shape_of(frame).size, frame.format);
+    const Placement placement =
+        frame.memory == PXW_MEMORY_HOST ? Placement::Host : Placement::Device;
+    const auto allocation = std::make_shared<const Allocation>(context, layout.bytes(), placement);
+    frame.buffer = new pxw_buffer{allocation, layout};
+    std::ranges::copy(allocation->as_frame(layout).planes, frame.planes);
+}
+
+double copy_frame(const std::shared_ptr<Context>& context, const BoundFrame& from,
+                  const BoundFrame& to) {
+    const Layout layout = from.layout();
+    if (layout.size != to.layout().size || from.frame.format != to.frame.format) {
+        fail(PXW_ERROR_FRAME, "cannot copy {}x{} {} to {}x{} {}; the graph 'null' converts formats",
+             from.frame.width, from.frame.height, layout.format.name, to.frame.width,
+             to.frame.height, to.layout().format.name);
+    }
+    if (from.overlaps(to)) {
+        fail(PXW_ERROR_FRAME, "cannot copy between frames that share memory");
+    }
+    if (from.is_on_host() && to.is_on_host()) {
+        const Stopwatch clock;
+        copy_pixels(from.frame, to.frame, context->pool);
+        return clock.milliseconds();
+    }
+
+    std::optional<Allocation> staging;
+    if (!from.is_native || !to.is_native) {
+        staging.emplace(context, layout.bytes(), Placement::Host);
+    }
+    if (!from.is_native) {
+        copy_pixels(from.frame, staging->as_frame(layout), context->pool);
+    }
+    const auto whole = [&](const BoundFrame& frame) {
+        return (frame.is_native ? *frame.owner : *staging).address(0, layout.bytes());
+    };
+    const std::array<backend::Step, 1> steps = {backend::Copy{whole(from), whole(to)}};
+    std::array<double, 1> milliseconds = {};
+    const std::unique_ptr<backend::Commands> commands = context->device().make_commands();
+    commands->record(steps);
+    commands->submit();
+    commands->wait(milliseconds);
+    if (!to.is_native) {
+        copy_pixels(staging->as_frame(layout), to.frame, context->pool);
+    }
+    return milliseconds[0];
+}
+
+} // namespace pxw::run

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "backends/backend.h"
+#include "core/frame.h"
+
+namespace pxw::run {
+
+class Context;
+
+/// How pixweld lays a frame out in a buffer of its own.
+struct Layout {
+    Layout(Size frame_size, pxw_format frame_format);
+
+    Size size;
+    const Format& format;
+    size_t row_stride;
+    size_t plane_bytes;
+
+    [[nodiscard]] size_t offset_of(uint32_t plane) const;
+    [[nodiscard]] size_t bytes() const { return offset_of(format.plane_count - 1) + plane_bytes; }
+};
+
+class Allocation {
+public:
+    Allocation(std::shared_ptr<Context> context, size_t bytes, backend::Placement placement);
+    ~Allocation();
+    Allocation(const Allocation&) = delete;
+    Allocation& operator=(const Allocation&) = delete;
+
+    [[nodiscard]] const Context& context() const { return *context_; }
+    [[nodiscard]] size_t bytes() const { return bytes_; }
+    [[nodiscard]] bool is_on_host() const { return placement_ == backend::Placement::Host; }
+    /// Unlike its address, never another allocation's.
+    [[nodiscard]] uint64_t id() const { return id_; }
+    [[nodiscard]] backend::Address address(size_t offset, size_t bytes) const;
+    /// The frame that this holds. Its planes have data only if it is on the host.
+    [[nodiscard]] pxw_frame as_frame(const Layout& layout) const;
+
+private:
+    std::shared_ptr<Context> context_;
+    std::unique_ptr<backend::Buffer> buffer_;
+    size_t bytes_;
+    backend::Placement placement_;
+    uint64_t id_;
+};
+
+/// A caller's frame, checked, with its strides filled in.
+struct BoundFrame {
+    pxw_frame frame = {};
+    std::shared_ptr<const Allocation> owner; ///< Keeps pxw_frame_alloc's memory alive.
+    bool is_native = false; ///< It is the whole of `owner`, which belongs to the device in use.
+
+    [[nodiscard]] bool is_on_host() const { return frame.memory == PXW_MEMORY_HOST; }
+    [[nodiscard]] Layout layout() const { return {{frame.width, frame.height}, frame.format}; }
+    [[nodiscard]] uint64_t pixel_bytes() const;
+    [[nodiscard]] bool overlaps(const BoundFrame& other) const;
+};
+
+/// The frame's shape must have been checked.
+BoundFrame bind_frame(const pxw_frame& given, const Context& context);
+void allocate_frame(const std::shared_ptr<Context>& context, pxw_frame& frame);
+/// Gives the milliseconds that the copy itself took.
+double copy_frame(const std::shared_ptr<Context>& context, const BoundFrame& from,
+                  const BoundFrame& to);
+
+} // namespace pxw::run
+
+struct pxw_buffer {
+    std::shared_ptr<const pxw::run::Allocation> allocation;
+    pxw::run::Layout layout;
+};

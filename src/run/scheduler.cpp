@@ -1,0 +1,122 @@
+#include "run/scheduler.h"
+
+namespace pxw::run {
+
+Scheduler::Scheduler(const std::shared_ptr<Context>& context, uint32_t frames_in_flight)
+    : context_(*context) {
+    slots_.reserve(frames_in_flight);
+    for (uint32_t i = 0; i < frames_in_flight; ++i) {
+        free_slots_.push_back(&slots_.emplace_back(context));
+    }
+}
+
+void Scheduler::submit(pxw_ticket& ticket) {
+    const std::lock_guard lock(mutex_);
+    const uint64_t unfinished = submitted_ - completed_;
+    if (!stopping_ && workers_.size() < slots_.size() && workers_.size() <= unfinished) {
+        workers_.emplace_back([this] { serve(); });
+    }
+    enqueue(ticket, false);
+    changed_.notify_all();
+}
+
+void Scheduler::run(pxw_ticket& ticket) {
+    std::unique_lock lock(mutex_);
+    if (completing_ == std::this_thread::get_id()) {
+        fail(PXW_ERROR_ARGUMENT,
+             "a frame's callback cannot wait for a later frame of its graph: use pxw_graph_submit");
+    }
+    enqueue(ticket, true);
+    changed_.wait(lock, [&] { return first_ == &ticket && !free_slots_.empty(); });
+    run_first(lock);
+}
+
+void Scheduler::stop() {
+    {
+        const std::lock_guard lock(mutex_);
+        stopping_ = true;
+        for (pxw_ticket* ticket = first_; ticket != nullptr; ticket = ticket->next) {
+            ticket->cancelled = true;
+        }
+        changed_.notify_all();
+    }
+    for (std::thread& worker : workers_) {
+        worker.join();
+    }
+    workers_.clear();
+}
+
+void Scheduler::enqueue(pxw_ticket& ticket, bool runs_on_caller) {
+    if (stopping_) {
+        fail(PXW_ERROR_CANCELLED, "the graph is being destroyed");
+    }
+    ticket.retain();
+    ticket.next = nullptr;
+    ticket.turn = submitted_++;
+    ticket.runs_on_caller = runs_on_caller;
+    (first_ == nullptr ? first_ : last_->next) = &ticket;
+    last_ = &ticket;
+}
+
+void Scheduler::serve() {
+    std::unique_lock lock(mutex_);
+    while (!stopping_ || first_ != nullptr) {
+        if (first_ != nullptr && !first_->runs_on_caller && !free_slots_.empty()) {
+            run_first(lock);
+        } else {
+            changed_.wait(lock);
+        }
+    }
+}
+
+void Scheduler::run_first(std::unique_lock<std::mutex>& lock) {
+    TicketRef ticket(first_);
+    first_ = first_->next;
+    Slot* slot = free_slots_.back();
+    free_slots_.pop_back();
+    if (first_ != nullptr || stopping_) {
+        changed_.notify_all();
+    }
+
+    lock.unlock();
+    execute(*ticket, *slot);
+    lock.lock();
+
+    free_slots_.push_back(slot);
+    if (first_ != nullptr) {
+        changed_.notify_all();
+    }
+    changed_.wait(lock, [&] { return completed_ == ticket->turn; });
+    completing_ = std::this_thread::get_id();
+
+    lock.unlock();
+    ticket->complete();
+    ticket.reset();
+    lock.lock();
+
+    completing_ = {};
+    if (++completed_ != submitted_) {
+        changed_.notify_all();
+    }
+}
+
+void Scheduler::execute(pxw_ticket& ticket, Slot& slot) {
+    try {
+        if (!ticket.cancelled) {
+            const Stopwatch compiling;
+            ticket.job.binding->program->compile(context_);
+            ticket.report.timings.compile_ms = compiling.milliseconds();
+        }
+        if (ticket.cancelled) {
+            fail(PXW_ERROR_CANCELLED, "the frame was cancelled");
+        }
+        slot.run(ticket.job, ticket.report);
+    } catch (...) {
+        ticket.report.failure = current_failure();
+        if (ticket.report.failure.status != PXW_ERROR_CANCELLED) {
+            context_.log.write(PXW_LOG_ERROR, ticket.report.failure.message);
+        }
+    }
+}
+
+} // namespace pxw::run

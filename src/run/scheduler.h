@@ -1,0 +1,43 @@
+#pragma once
+
+#include "run/slot.h"
+
+namespace pxw::run {
+
+/// Runs one graph's frames, a few at a time, and completes them in the order they came.
+class Scheduler {
+public:
+    Scheduler(const std::shared_ptr<Context>& context, uint32_t frames_in_flight);
+    ~Scheduler() { stop(); }
+    Scheduler(const Scheduler&) = delete;
+    Scheduler& operator=(const Scheduler&) = delete;
+
+    /// Returns at once; a thread of the scheduler's runs the frame.
+    void submit(pxw_ticket& ticket);
+    /// Runs the frame on this thread, in its turn, which saves waking another.
+    void run(pxw_ticket& ticket);
+    /// Cancels the frames that have not started, waits for the rest, and takes no more.
+    void stop();
+
+private:
+    void enqueue(pxw_ticket& ticket, bool runs_on_caller);
+    void serve();
+    void run_first(std::unique_lock<std::mutex>& lock);
+    void execute(pxw_ticket& ticket, Slot& slot);
+
+    Context& context_;
+    std::vector<Slot> slots_;
+
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::vector<Slot*> free_slots_;
+    pxw_ticket* first_ = nullptr;
+    pxw_ticket* last_ = nullptr;
+    uint64_t submitted_ = 0;
+    uint64_t completed_ = 0;
+    std::thread::id completing_;
+    bool stopping_ = false;
+    std::vector<std::thread> workers_;
+};
+
+} // namespace pxw::run

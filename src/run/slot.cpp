@@ -1,0 +1,238 @@
+#include "run/slot.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace pxw::run {
+namespace {
+
+using backend::Placement;
+using plan::Home;
+
+struct InputUse {
+    uint32_t passes = 0;
+    bool fetched = false;
+
+    /// Each byte crosses the bus once, in order, so a copy first would only add time.
+    [[nodiscard]] bool can_stream() const { return passes == 1 && !fetched; }
+};
+
+InputUse use_of(const plan::Plan& plan, uint32_t input) {
+    InputUse use;
+    for (const plan::Pass& pass : plan.passes) {
+        bool reads = false;
+        for (const plan::PlaneRef& plane : pass.planes) {
+            if (plane.home == Home::Input && plane.index == input) {
+                reads = true;
+                use.fetched = use.fetched || plane.fetched;
+            }
+        }
+        use.passes += reads ? 1 : 0;
+    }
+    return use;
+}
+
+} // namespace
+
+void Slot::run(const Job& job, Report& report) {
+    const Binding& binding = *job.binding;
+    const size_t pass_count = binding.program->plan.passes.size();
+    if (pass_count == 0) {
+        return;
+    }
+    wanted_.restart();
+    wanted_.depend_on(binding.program->id);
+
+    const Stopwatch upload;
+    inputs_.resize(job.inputs.size());
+    for (uint32_t i = 0; i < inputs_.size(); ++i) {
+        place_input(job, i);
+    }
+    report.timings.upload_ms = upload.milliseconds();
+    outputs_.resize(job.outputs.size());
+    for (uint32_t i = 0; i < outputs_.size(); ++i) {
+        if (binding.writes(i)) {
+            locate(outputs_[i], job.outputs[i], false);
+        }
+    }
+    place_intermediates(binding);
+    add_passes(binding);
+
+    execute();
+    const auto first_pass = step_ms_.end() - static_cast<ptrdiff_t>(pass_count);
+    std::for_each(step_ms_.begin(), first_pass, [&](double ms) { report.timings.upload_ms += ms; });
+    report.pass_ms.assign(first_pass, step_ms_.end());
+
+    const Stopwatch readback;
+    for (uint32_t i = 0; i < outputs_.size(); ++i) {
+        const BoundFrame& output = job.outputs[i];
+        if (binding.writes(i) && outputs_[i].is_staged) {
+            stage(outputs_[i].staging->as_frame(output.layout()), output.frame,
+                  output.pixel_bytes());
+        }
+        if (binding.writes(i) && output.is_on_host() && !context_->traits().runs_on_host) {
+            context_->counters.bytes_downloaded += output.pixel_bytes();
+        }
+        report.wrote[i] = binding.writes(i);
+    }
+    report.timings.readback_ms = readback.milliseconds();
+}
+
+/// Keeps a buffer that is large enough, unless most of it would be wasted.
+Allocation& Slot::reserve(Buffer& buffer, size_t bytes, Placement placement) {
+    constexpr size_t tolerated_waste = size_t{16} << 20U;
+    if (!buffer || buffer->bytes() < bytes || buffer->bytes() > 4 * bytes + tolerated_waste) {
+        buffer.reset();
+        buffer = std::make_unique<Allocation>(context_, bytes, placement);
+    }
+    return *buffer;
+}
+
+bool Slot::runs_in_place(const BoundFrame& frame) const {
+    const Format& format = format_of(frame.frame.format);
+    return context_->traits().runs_on_host &&
+           std::ranges::all_of(
+               std::span(frame.frame.planes, format.plane_count),
+               [&](const pxw_plane& plane) { return plane.pixel_stride == format.pixel_bytes; });
+}
+
+void Slot::point_at(Port& port, const Allocation& allocation, const Layout& layout) {
+    wanted_.depend_on(allocation.id());
+    for (uint32_t i = 0; i < layout.format.plane_count; ++i) {
+        port.planes[i] = allocation.address(layout.offset_of(i), layout.plane_bytes);
+        port.strides[i] = static_cast<ptrdiff_t>(layout.row_stride);
+    }
+}
+
+const Allocation* Slot::locate(Port& port, const BoundFrame& frame, bool must_stage) {
+    port.is_staged = must_stage || !(frame.is_native || runs_in_place(frame));
+    const Layout layout = frame.layout();
+    if (port.is_staged || frame.is_native) {
+        const Allocation& holder =
+            port.is_staged ? reserve(port.staging, layout.bytes(), Placement::Host) : *frame.owner;
+        point_at(port, holder, layout);
+        return &holder;
+    }
+    for (uint32_t i = 0; i < layout.format.plane_count; ++i) {
+        port.planes[i] = {.host = static_cast<std::byte*>(frame.frame.planes[i].data)};
+        port.strides[i] = frame.frame.planes[i].row_stride;
+    }
+    return nullptr;
+}
+
+void Slot::place_input(const Job& job, uint32_t index) {
+    const InputUse use = use_of(job.binding->program->plan, index);
+    if (use.passes == 0) {
+        return;
+    }
+    const BoundFrame& input = job.inputs[index];
+    bool is_overwritten = false;
+    for (size_t i = 0; i < job.outputs.size(); ++i) {
+        is_overwritten =
+            is_overwritten || (job.binding->writes(i) && input.overlaps(job.outputs[i]));
+    }
+
+    Port& port = inputs_[index];
+    const Layout layout = input.layout();
+    const backend::Traits& traits = context_->traits();
+    const Allocation* holder = locate(port, input, is_overwritten && input.is_on_host());
+    if (port.is_staged) {
+        stage(input.frame, holder->as_frame(layout), input.pixel_bytes());
+    }
+    if (input.is_on_host() ? !traits.unified_memory && !use.can_stream() : is_overwritten) {
+        const Allocation& copy = reserve(port.on_device, layout.bytes(), Placement::Device);
+        add_copy(*holder, copy, layout.bytes());
+        point_at(port, copy, layout);
+    }
+    if (input.is_on_host() && !traits.runs_on_host) {
+        context_->counters.bytes_uploaded += input.pixel_bytes();
+    }
+}
+
+void Slot::place_intermediates(const Binding& binding) {
+    const plan::Plan& plan = binding.program->plan;
+    intermediate_bytes_.assign(plan.buffer_count, 0);
+    for (const plan::Pass& pass : plan.passes) {
+        for (const plan::PlaneRef& plane : pass.planes) {
+            if (plane.home == Home::Intermediate) {
+                size_t& bytes = intermediate_bytes_[plane.buffer];
+                bytes = std::max(bytes, Layout(binding.size(plane.size), plane.format).bytes());
+            }
+        }
+    }
+    intermediates_.resize(plan.buffer_count);
+    for (size_t i = 0; i < intermediates_.size(); ++i) {
+        wanted_.depend_on(
+            reserve(intermediates_[i], intermediate_bytes_[i], Placement::Device).id());
+    }
+}
+
+void Slot::add_passes(const Binding& binding) {
+    const size_t bytes = binding.blocks.size() * sizeof(uint32_t);
+    const Allocation* blocks = &reserve(blocks_on_host_, bytes, Placement::Host);
+    std::byte* const words = blocks->address(0, bytes).host;
+    std::memcpy(words, binding.blocks.data(), bytes);
+    wanted_.depend_on(blocks->id());
+    if (!context_->traits().unified_memory) {
+        blocks = &reserve(blocks_on_device_, bytes, Placement::Device);
+        wanted_.depend_on(blocks->id());
+        add_copy(*blocks_on_host_, *blocks, bytes);
+    }
+
+    const std::vector<plan::Pass>& passes = binding.program->plan.passes;
+    for (size_t i = 0; i < passes.size(); ++i) {
+        const plan::Pass& pass = passes[i];
+        auto& dispatch = wanted_.add<backend::Dispatch>();
+        dispatch.kernel = &binding.program->kernel(i);
+        dispatch.block = blocks->address(pass.block_place * sizeof(uint32_t),
+                                         pass.kernel.block_words * sizeof(uint32_t));
+        dispatch.width = binding.size(pass.size).width;
+        dispatch.height = binding.size(pass.size).height;
+        dispatch.planes.resize(pass.planes.size());
+        for (uint32_t k = 0; k < pass.planes.size(); ++k) {
+            const plan::PlaneRef& plane = pass.planes[k];
+            int32_t stride = 0;
+            if (plane.home == Home::Intermediate) {
+                const Layout layout(binding.size(plane.size), plane.format);
+                dispatch.planes[k] = intermediates_[plane.buffer]->address(0, layout.plane_bytes);
+                stride = static_cast<int32_t>(layout.row_stride);
+            } else {
+                const Port& port = (plane.home == Home::Input ? inputs_ : outputs_)[plane.index];
+                dispatch.planes[k] = port.planes[plane.plane];
+                stride = static_cast<int32_t>(port.strides[plane.plane]);
+            }
+            std::memcpy(words + (pass.block_place + ir::geometry::plane_stride(k)) * sizeof stride,
+                        &stride, sizeof stride);
+        }
+    }
+}
+
+void Slot::add_copy(const Allocation& from, const Allocation& to, size_t bytes) {
+    wanted_.add<backend::Copy>() = {from.address(0, bytes), to.address(0, bytes)};
+}
+
+void Slot::execute() {
+    try {
+        if (!commands_) {
+            commands_ = context_->device().make_commands();
+        }
+        if (wanted_ != recorded_) {
+            recorded_ = wanted_;
+            commands_->record(recorded_.steps());
+        }
+        step_ms_.resize(recorded_.steps().size());
+        commands_->submit();
+        commands_->wait(step_ms_);
+    } catch (...) {
+        commands_.reset();
+        recorded_.restart();
+        throw;
+    }
+}
+
+void Slot::stage(const pxw_frame& from, const pxw_frame& to, uint64_t bytes) {
+    copy_pixels(from, to, context_->pool);
+    context_->counters.bytes_staged += bytes;
+}
+
+} // namespace pxw::run

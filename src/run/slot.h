@@ -1,0 +1,54 @@
+#pragma once
+
+#include "run/binder.h"
+#include "run/step_list.h"
+#include "run/ticket.h"
+
+namespace pxw::run {
+
+/// The buffers and commands of one frame in flight.
+class Slot {
+public:
+    explicit Slot(std::shared_ptr<Context> context) : context_(std::move(context)) {}
+
+    /// Takes a frame whose program is compiled to the device and back.
+    void run(const Job& job, Report& report);
+
+private:
+    using Buffer = std::unique_ptr<Allocation>;
+
+    /// Where kernels find one input or output in this frame.
+    struct Port {
+        Buffer staging;   ///< For a caller's frame that kernels cannot use as it is.
+        Buffer on_device; ///< For an input that is not read straight from the host.
+        std::array<backend::Address, PXW_MAX_PLANES> planes;
+        std::array<ptrdiff_t, PXW_MAX_PLANES> strides = {};
+        bool is_staged = false;
+    };
+
+    Allocation& reserve(Buffer& buffer, size_t bytes, backend::Placement placement);
+    [[nodiscard]] bool runs_in_place(const BoundFrame& frame) const;
+    void point_at(Port& port, const Allocation& allocation, const Layout& layout);
+    /// Gives the buffer that holds the frame, or null for the caller's own memory.
+    const Allocation* locate(Port& port, const BoundFrame& frame, bool must_stage);
+    void place_input(const Job& job, uint32_t index);
+    void place_intermediates(const Binding& binding);
+    void add_passes(const Binding& binding);
+    void add_copy(const Allocation& from, const Allocation& to, size_t bytes);
+    void execute();
+    void stage(const pxw_frame& from, const pxw_frame& to, uint64_t bytes);
+
+    std::shared_ptr<Context> context_;
+    std::vector<Port> inputs_;
+    std::vector<Port> outputs_;
+    std::vector<Buffer> intermediates_;
+    std::vector<size_t> intermediate_bytes_;
+    Buffer blocks_on_host_;
+    Buffer blocks_on_device_;
+    StepList wanted_;
+    StepList recorded_;
+    std::vector<double> step_ms_;
+    std::unique_ptr<backend::Commands> commands_;
+};
+
+} // namespace pxw::run

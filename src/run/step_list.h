@@ -1,0 +1,42 @@
+#pragma once
+
+#include "backends/backend.h"
+
+namespace pxw::run {
+
+/// A frame's steps. Refilling it reuses its memory, and two compare equal only if a recording of
+/// one serves for the other.
+class StepList {
+public:
+    void restart() {
+        count_ = 0;
+        identities_.clear();
+    }
+
+    /// Gives a step with old contents, for the caller to overwrite.
+    template <typename Kind> Kind& add() {
+        if (count_ == steps_.size()) {
+            steps_.emplace_back();
+        }
+        backend::Step& step = steps_[count_++];
+        Kind* same_kind = std::get_if<Kind>(&step);
+        return same_kind != nullptr ? *same_kind : step.emplace<Kind>();
+    }
+
+    /// A new buffer or kernel can have a dead one's address, so steps alone cannot tell them apart.
+    void depend_on(uint64_t identity) { identities_.push_back(identity); }
+
+    [[nodiscard]] std::span<const backend::Step> steps() const { return {steps_.data(), count_}; }
+
+    bool operator==(const StepList& other) const {
+        return identities_ == other.identities_ && count_ == other.count_ &&
+               std::equal(steps().begin(), steps().end(), other.steps_.begin());
+    }
+
+private:
+    std::vector<backend::Step> steps_;
+    size_t count_ = 0;
+    std::vector<uint64_t> identities_;
+};
+
+} // namespace pxw::run

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "core/error.h"
+#include "run/memory.h"
+#include "run/stopwatch.h"
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+
+namespace pxw::run {
+
+struct Binding;
+class TicketPool;
+
+/// What a frame borrows, until it is done.
+struct Job {
+    std::shared_ptr<const Binding> binding;
+    std::vector<BoundFrame> inputs;
+    std::vector<BoundFrame> outputs;
+    pxw_done_callback on_done = nullptr;
+    void* user = nullptr;
+};
+
+struct Report {
+    Failure failure;
+    pxw_timings timings = {};
+    std::vector<double> pass_ms;
+    std::vector<bool> wrote;
+};
+
+} // namespace pxw::run
+
+/// One submitted frame. The scheduler and the caller each hold a reference.
+struct pxw_ticket {
+    pxw::run::Job job;
+    pxw::run::Report report;
+    pxw::run::Stopwatch since_submit;
+    std::atomic<bool> cancelled = false;
+
+    // The scheduler's own.
+    pxw_ticket* next = nullptr;
+    uint64_t turn = 0;
+    bool runs_on_caller = false;
+
+    void retain() { ++references_; }
+    void release();
+
+    /// Publishes the report, calls the callback, and then wakes those who wait.
+    void complete();
+    /// Null until complete() has begun.
+    [[nodiscard]] const pxw::run::Report* result() const { return has_report_ ? &report : nullptr; }
+    /// A negative timeout has no end. Gives whether the frame is done.
+    bool wait(double timeout_ms);
+
+private:
+    friend class pxw::run::TicketPool;
+
+    std::shared_ptr<pxw::run::TicketPool> pool_;
+    std::atomic<uint32_t> references_ = 0;
+    std::atomic<bool> has_report_ = false;
+    std::mutex mutex_;
+    std::condition_variable became_done_;
+    bool done_ = false;
+};
+
+namespace pxw::run {
+
+struct TicketReleaser {
+    void operator()(pxw_ticket* ticket) const { ticket->release(); }
+};
+using TicketRef = std::unique_ptr<pxw_ticket, TicketReleaser>;
+
+/// Reuses tickets, with their vectors, so that a flowing graph allocates nothing.
+class TicketPool : public std::enable_shared_from_this<TicketPool> {
+public:
+    TicketPool();
+    TicketRef take();
+    void give_back(pxw_ticket* ticket);
+
+private:
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<pxw_ticket>> spare_;
+};
+
+} // namespace pxw::run
