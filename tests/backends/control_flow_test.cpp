@@ -87,6 +87,27 @@ TEST_P(Backend, EachPixelHasItsOwnPrivateArray) {
     }
 }
 
+TEST_P(Backend, RunsAKernelOfThousandsOfInstructions) {
+    constexpr uint32_t rounds = 700;
+    KernelBuilder b({{4, false}, {8, true}});
+    Value word = b.lane(Type::U32, b.fetch(0, b.add(b.x(), b.i32(1)), b.y()), 0);
+    for (uint32_t i = 0; i < rounds; ++i) {
+        word =
+            b.add(b.op(Op::Xor, word, b.op(Op::Shr, word, b.u32(3))), b.bitcast(Type::U32, b.y()));
+    }
+    b.write_words(1, {word, count_halvings(b, b.op(Op::Or, word, b.u32(1)))});
+    const Image input = Image::noise(37, 2, 4, 1);
+    const Image output = Program(device(), b.kernel()).run(input);
+    for (uint32_t x = 0; x < input.width; ++x) {
+        uint32_t expected = input.word(x + 1, 1);
+        for (uint32_t i = 0; i < rounds; ++i) {
+            expected = (expected ^ expected >> 3U) + 1;
+        }
+        EXPECT_EQ(output.word(x, 1, 0), expected);
+        EXPECT_EQ(output.word(x, 1, 1), std::bit_width(expected | 1U) - 1);
+    }
+}
+
 TEST_P(Backend, RandomProgramsMatchTheInterpreter) {
     for (uint32_t seed = 0; seed < 16; ++seed) {
         const ir::PixelKernel original = RandomProgram::make(seed);

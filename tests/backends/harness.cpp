@@ -58,6 +58,7 @@ std::vector<std::string> host_names() {
 #ifdef __x86_64__
     names.emplace_back("cpu_x86_64");
     if (__builtin_cpu_supports("avx2")) {
+        names.emplace_back("cpu_x86_64_v2");
         names.emplace_back("cpu_haswell");
     }
 #endif

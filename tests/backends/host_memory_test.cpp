@@ -1,5 +1,7 @@
 // Kernels that run straight on the caller's memory.
 
+#include "backends/cpu/cpu_kernel.h"
+#include "backends/cpu/print_kernel.h"
 #include "backends/harness.h"
 #include "backends/reads.h"
 
@@ -73,13 +75,13 @@ using Layout = PlacedImage::Layout;
 using PlacedImages = std::vector<std::unique_ptr<PlacedImage>>;
 
 /// Runs over the size of the last image, which must be an output.
-PlacedImages run_placed(backend::Device& device, const Program& program,
+PlacedImages run_placed(backend::Device& device, const backend::Kernel* kernel,
                         const std::vector<Image>& images, Layout layout, bool upside_down,
                         uint32_t parameter) {
     const uint32_t first_parameter = (ir::geometry::words(images.size()) + 3) / 4 * 4;
     std::vector<uint32_t> block(first_parameter + KernelBuilder::parameter_count);
     block[first_parameter] = parameter;
-    backend::Dispatch dispatch = {.kernel = program.kernel(),
+    backend::Dispatch dispatch = {.kernel = kernel,
                                   .planes = {},
                                   .block = {.host = reinterpret_cast<std::byte*>(block.data())},
                                   .width = block[ir::geometry::width] = images.back().width,
@@ -103,13 +105,35 @@ TEST_P(HostBackend, TouchesNoByteOutsideARowAtAnyStride) {
                  {std::pair(Layout::RowsStartPages, -1), std::pair(Layout::RowsEndPages, 1),
                   std::pair(Layout::OddStride, 2)}) {
                 const auto placed =
-                    run_placed(device(), program, images, layout, width % 3 == 0, shift);
+                    run_placed(device(), program.kernel(), images, layout, width % 3 == 0, shift);
                 for (size_t read = 0; read < read_count; ++read) {
                     ASSERT_TRUE(same_pixels(placed[1 + read]->read_back(),
                                             expected_read(read, images[0], shift)))
                         << "read " << read;
                 }
             }
+        }
+    }
+}
+
+TEST(Cpu, StreamsPastTheCacheAtAnyAlignment) {
+    namespace cpu = backend::cpu;
+    const backend::llvm::Api& api = backend::llvm::load();
+    const cpu::Processor processor = cpu::choose_processor(api);
+    for (const uint32_t bytes : pixel_sizes) {
+        KernelBuilder b({{bytes, false}, {bytes, true}, {bytes, true}});
+        b.write(1, b.own(0));
+        b.write(2, b.fetch(0, b.add(b.x(), b.i32(1)), b.sub(b.y(), b.i32(1))));
+        const cpu::PrintedKernel printed = cpu::print_kernel(b.kernel(), processor.set);
+        const cpu::CpuKernel kernel(api, cpu::compile_object(api, processor, printed.source),
+                                    b.kernel(), printed.layout, /*cache_bytes=*/0);
+        std::vector<Image> images(3, Image(601, 64, bytes));
+        images[0] = Image::noise(601, 64, bytes, 1);
+        for (const auto layout :
+             {Layout::RowsStartPages, Layout::RowsEndPages, Layout::OddStride}) {
+            const auto placed = run_placed(device_named("cpu"), &kernel, images, layout, false, 0);
+            EXPECT_TRUE(same_pixels(placed[1]->read_back(), images[0]));
+            EXPECT_TRUE(same_pixels(placed[2]->read_back(), expected_read(1, images[0], 1)));
         }
     }
 }
@@ -121,8 +145,8 @@ TEST_P(HostBackend, DoesNotReadAnOwnPixelInAnArmNotTaken) {
     b.end_if();
     b.write_words(1, {b.phi(own, b.u32(7))});
     const auto placed =
-        run_placed(device(), Program(device(), b.kernel()), {Image(1, 1, 4), Image(45, 3, 4)},
-                   Layout::RowsEndPages, false, 0);
+        run_placed(device(), Program(device(), b.kernel()).kernel(),
+                   {Image(1, 1, 4), Image(45, 3, 4)}, Layout::RowsEndPages, false, 0);
     EXPECT_EQ(placed[1]->read_back().word(44, 2), 7);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -11,6 +12,9 @@
 
 namespace pxw::backend::cpu {
 namespace {
+
+/// In a narrower row, the pixels before the first cache line would cost more than streaming saves.
+constexpr uint32_t narrowest_streamed_row = 512;
 
 #ifdef __x86_64__
 /// While it lives, floats round to nearest, never trap, and treat denormals as zero: each of those
@@ -67,9 +71,10 @@ public:
     void run(uint32_t y) {
         y_ = y;
         const std::optional<uint32_t> aligned = is_large_ ? first_aligned_pixel() : std::nullopt;
+        const uint32_t lead_in = aligned.value_or(0);
         uint32_t x = 0;
-        while (x < aligned.value_or(0)) {
-            x = run_partial_step(x, std::min(x + step_, *aligned));
+        while (x < lead_in) {
+            x = run_partial_step(x, std::min(x + step_, lead_in));
         }
         x = run_whole_steps(x, aligned.has_value());
         if (x < dispatch_.width) {
@@ -87,9 +92,9 @@ private:
         return tops_[span.plane] + stride * ptrdiff_t{y_} + size_t{x} * span.use.pixel_bytes;
     }
 
-    /// Where every written plane starts a cache line, if the row is long enough to be worth it.
+    /// Where every written plane starts a cache line, which streaming stores need.
     [[nodiscard]] std::optional<uint32_t> first_aligned_pixel() const {
-        if (dispatch_.width < 8 * cache_line_bytes) {
+        if (dispatch_.width < narrowest_streamed_row) {
             return std::nullopt;
         }
         for (uint32_t x = 0; x < cache_line_bytes; ++x) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <numeric>
 
 namespace pxw::backend::cpu {
@@ -35,6 +36,18 @@ Reg shuffle(Writer& w, const Units& units, const Reg& a, const Reg& b,
     return w.define(
         units.vector(indexes.size()), false,
         fmt::format("shufflevector {}, {}, {}", w.typed(a), w.typed(b), index_vector(indexes)));
+}
+
+/// Loads one vector of whole pixels, and pads it to a power of two. LLVM would build any other
+/// length a byte at a time.
+Reg load_padded(Writer& w, const Units& units, const Reg& address) {
+    const Units words(4);
+    const uint32_t count = w.lanes() * units.in_pixel / units.in_word;
+    const Reg loaded = w.load(words.vector(count), false, address, 1);
+    std::vector<uint32_t> indexes(std::bit_ceil(count));
+    std::iota(indexes.begin(), indexes.end(), 0);
+    const Reg padded = shuffle(w, words, loaded, {loaded.type, "poison"}, indexes);
+    return w.as(units.vector(indexes.size() * units.in_word), padded);
 }
 
 /// Turns a vector for each word into one vector of whole pixels.
@@ -125,14 +138,14 @@ Words Planes::load_run(const Plane& plane, const Reg& run) {
         words[0] = w_.cast("zext", pixels, "i32");
         return words;
     }
-    const uint32_t count = w_.lanes() * units.in_pixel;
-    const Reg pixels = w_.load(units.vector(count), false, address, 1);
+    const Reg pixels = load_padded(w_, units, address);
+    const uint32_t first_zero = std::bit_ceil(w_.lanes() * units.in_pixel);
     for (uint32_t word = 0; word < units.words; ++word) {
         std::vector<uint32_t> indexes;
         for (uint32_t i = 0; i < w_.lanes() * units.in_word; ++i) {
             const uint32_t unit = word * units.in_word + i % units.in_word;
             indexes.push_back(unit < units.in_pixel ? i / units.in_word * units.in_pixel + unit
-                                                    : count);
+                                                    : first_zero);
         }
         const Reg picked = shuffle(w_, units, pixels, Writer::zero(pixels), indexes);
         words[word] = w_.define(

@@ -16,11 +16,20 @@ using ir::Value;
 
 /// Up to this many simple instructions cost less than asking whether any lane needs them.
 constexpr uint32_t longest_unguarded_arm = 16;
-/// Past this many instructions, a second vector would add too much to the time of compiling.
-constexpr uint32_t longest_doubled_kernel = 600;
+/// Up to these many instructions, four vectors or two at once do not take too long to compile.
+constexpr uint32_t longest_in_four_parts = 600;
+constexpr uint32_t longest_in_two_parts = 2000;
 
+/// A point filter is one long chain, which more vectors keep the processor busy through. The taps
+/// of a neighbourhood overlap by themselves, and a loop must wait for its slowest lane.
 uint32_t choose_parts(const ir::Function& function) {
-    return function.size() <= longest_doubled_kernel ? 2 : 1;
+    const bool is_chain = std::ranges::none_of(function.code, [](const ir::Inst& inst) {
+        return inst.op == Op::Fetch || inst.op == Op::Loop;
+    });
+    if (is_chain && function.size() <= longest_in_four_parts) {
+        return 4;
+    }
+    return function.size() <= longest_in_two_parts ? 2 : 1;
 }
 
 bool differs_among_lanes(const ir::Inst& inst) {

@@ -22,8 +22,12 @@ constexpr std::array lesser_models = {
 };
 
 InstructionSet best_set(const Processor& host) {
-    if (!host.triple.starts_with("x86_64")) {
+    if (host.triple.starts_with("aarch64") || host.triple.starts_with("arm64")) {
         return InstructionSet::Neon;
+    }
+    if (!host.triple.starts_with("x86_64")) {
+        fail(PXW_ERROR_NO_DEVICE,
+             "the cpu back end needs x86-64 or AArch64, not {}; use 'reference'", host.triple);
     }
     const std::string listed = host.features + ',';
     const auto has = [&](std::initializer_list<std::string_view> names) {

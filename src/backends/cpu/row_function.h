@@ -7,7 +7,7 @@
 namespace pxw::backend::cpu {
 
 constexpr uint32_t most_planes = 64;
-constexpr uint32_t most_step_pixels = 32;
+constexpr uint32_t most_step_pixels = 64;
 constexpr uint32_t most_pixel_bytes = 16;
 constexpr size_t cache_line_bytes = 64;
 
