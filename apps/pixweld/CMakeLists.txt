@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+add_executable(pixweld_cli ${sources})
+set_target_properties(pixweld_cli PROPERTIES OUTPUT_NAME pixweld)
+target_link_libraries(pixweld_cli PRIVATE
+    pixweld pixweld_media CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt Threads::Threads)
+pixweld_warnings(pixweld_cli)
+
+# These two are slow to optimise, and run once.
+if(NOT MSVC)
+    set_source_files_properties(arguments.cpp json_output.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()

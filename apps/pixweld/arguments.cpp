@@ -1,0 +1,310 @@
+#include "console.h"
+#include "errors.h"
+#include "options.h"
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <numeric>
+
+namespace cli {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  pixweld run -i photo.jpg -f hsv_adjust=hue_shift=40 -o out.png
+  pixweld run -f contrast=1.2,vignette -o 'out/{name}.jpg' photos/*.jpg
+  pixweld explain -f contrast=1.2,vignette --size 1920x1080
+  pixweld filters vignette
+
+'pixweld COMMAND --help' lists a command's options.
+Exit status: 0 for success, 1 for a failure, 2 for wrong usage.)";
+
+constexpr const char* run_examples = R"(Examples:
+  pixweld run -i photo.jpg -f contrast=1.2,vignette -o out.png
+  pixweld run -i base.png -i top.png -f '[0][1]screen_blend' -o out.webp --lossless
+  pixweld run -i in_%03d.png -f sepia -o out_%03d.png
+  pixweld run -f sepia -o 'out/{name}.jpg' photos/*.jpg)";
+
+template <typename T> bool parse_number(std::string_view text, T& number) {
+    const char* end = text.data() + text.size();
+    const std::from_chars_result result = std::from_chars(text.data(), end, number);
+    return result.ec == std::errc() && result.ptr == end;
+}
+
+Size parse_size(std::string_view text) {
+    const size_t cross = text.find_first_of("xX");
+    Size size = {};
+    if (cross == std::string_view::npos || !parse_number(text.substr(0, cross), size.width) ||
+        !parse_number(text.substr(cross + 1), size.height)) {
+        fail_usage("--size: '{}' is not WIDTHxHEIGHT, such as 1920x1080", text);
+    }
+    if (size.width == 0 || size.height == 0) {
+        fail_usage("--size: {} is empty; the width and the height must not be zero", text);
+    }
+    return size;
+}
+
+pxw_format parse_format(const std::string& name) {
+    pxw_format format = 0;
+    if (pxw_format_parse(name.c_str(), &format) != PXW_OK) {
+        fail_usage("--format: {}", pxw_last_error());
+    }
+    return format;
+}
+
+Setting parse_setting(const std::string& text) {
+    const size_t equals = text.find('=');
+    const size_t dot = text.rfind('.', equals);
+    if (equals == std::string::npos || dot == std::string::npos || dot == 0 || dot + 1 == equals) {
+        fail_usage("--set: '{}' is not NODE.KEY=VALUE", text);
+    }
+    return {text.substr(0, dot), text.substr(dot + 1, equals - dot - 1), text.substr(equals + 1)};
+}
+
+/// An option that takes one value each time, and so leaves the words after it alone.
+template <typename T, typename Parse>
+CLI::Option* add_repeated(CLI::App& app, const char* name, const char* value_name,
+                          std::vector<T>& values, Parse parse, const char* help) {
+    const auto store = [&values, parse](const CLI::results_t& texts) {
+        std::transform(texts.begin(), texts.end(), std::back_inserter(values), parse);
+        return true;
+    };
+    return app.add_option(name, store, help)->type_name(value_name)->take_all();
+}
+
+CLI::Option* add_paths(CLI::App& app, const char* name, std::vector<std::string>& paths,
+                       const char* help) {
+    return add_repeated(app, name, "FILE", paths, std::identity(), help);
+}
+
+/// CLI11's own conversion would take 010 for 8.
+template <typename T>
+CLI::Option* add_number(CLI::App& app, const char* name, T& number, std::type_identity_t<T> most,
+                        const char* help) {
+    const auto store = [name, &number, most](const CLI::results_t& texts) {
+        if (!parse_number(texts.front(), number) || number < 1 || number > most) {
+            fail_usage("{}: '{}' is not a whole number from 1 to {}", name, texts.front(), most);
+        }
+        return true;
+    };
+    return app.add_option(name, store, help)->type_name("N");
+}
+
+template <typename T>
+CLI::Option* add_choice(CLI::App& app, const char* name, T& chosen,
+                        const std::vector<std::pair<std::string, T>>& choices, const char* help) {
+    std::string names;
+    for (const auto& choice : choices) {
+        names += (names.empty() ? "" : "|") + choice.first;
+    }
+    const auto store = [=, &chosen](const CLI::results_t& texts) {
+        for (const auto& choice : choices) {
+            if (choice.first == texts.front()) {
+                chosen = choice.second;
+                return true;
+            }
+        }
+        fail_usage("{}: '{}' is not {}", name, texts.front(), names);
+    };
+    return app.add_option(name, store, help)->type_name(names);
+}
+
+CLI::Option* add_form(CLI::App& app, const char* name, Options& options, pxw_text_form form,
+                      const char* help) {
+    return app.add_flag_callback(
+        name, [&options, form] { options.form = form; }, help);
+}
+
+CLI::Option* add_json(CLI::App& app, Options& options) {
+    return add_form(app, "--json", options, PXW_FORM_JSON, "Print JSON");
+}
+
+void add_graph_source(CLI::App& app, Options& options) {
+    app.option_defaults()->group("Graph");
+    app.add_option("-f,--filters", options.graph_text, "Graph text, such as contrast=1.2,vignette")
+        ->type_name("TEXT");
+    app.add_option("-g,--graph", options.graph_file, "A file of graph text or JSON, instead of -f")
+        ->type_name("FILE");
+    add_repeated(app, "--set", "NODE.KEY=VALUE", options.settings, parse_setting,
+                 "Change a parameter; may be repeated");
+}
+
+void add_engine(CLI::App& app, Options& options) {
+    add_graph_source(app, options);
+    add_choice(app, "--alpha", options.raw_alpha, {{"auto", false}, {"raw", true}},
+               "raw: filters take the channels as they are");
+    add_choice(app, "--compat", options.compat_gpuimage, {{"gpuimage", true}},
+               "Restore GPUImage's quirks and roundings");
+    app.add_flag("--no-fusion", options.no_fusion, "One pass for each node, for comparison");
+
+    app.option_defaults()->group("Device");
+    app.add_option("--backend", options.backend, "See 'pixweld devices' (default: the best)")
+        ->type_name("NAME");
+    app.add_option("--device", options.device, "An index or a part of a name")->type_name("DEVICE");
+    add_number(app, "--threads", options.threads, 1024, "CPU threads (default: all cores)");
+    app.add_flag("--no-cache", options.no_cache, "Do not use the kernel cache on disk");
+    app.add_flag("--validate", options.validate, "Turn on the driver's validation layers");
+    app.add_flag("-v,--verbose", options.verbosity, "Show the log; twice for more");
+    app.option_defaults()->group("Options");
+}
+
+void add_max_pixels(CLI::App& app, Options& options) {
+    add_number(app, "--max-pixels", options.max_pixels, uint64_t{1} << 40U,
+               "Refuse larger input files (default: 268435456)");
+}
+
+void add_shapes(CLI::App& app, Options& options) {
+    add_repeated(app, "--size", "WxH", options.sizes, parse_size,
+                 "One for each input; the last serves the rest");
+    add_repeated(app, "--format", "FORMAT", options.formats, parse_format,
+                 "Likewise: rgba8, bgr16, gray16f, rgb32f_planar...");
+}
+
+void add_run(CLI::App& app, Options& options) {
+    app.add_option("files", options.batch, "A batch: each file in turn is input 0")
+        ->type_name("FILE");
+    add_paths(app, "-i,--input", options.inputs, "An image or a sequence, for each input");
+    add_paths(app, "-o,--output", options.outputs, "A .png, .jpg, .webp or .tif, for each output");
+    app.add_option("--results", options.results, "Write a JSON line for each frame; - to print")
+        ->type_name("FILE");
+    app.add_flag("--timings", options.timings, "Report where each frame's time went");
+    add_max_pixels(app, options);
+    add_engine(app, options);
+
+    app.option_defaults()->group("Encoding");
+    add_number(app, "--quality", options.quality, 100, "Of JPEG and WebP, 1 to 100 (default: 90)");
+    app.add_flag("--lossless", options.lossless, "Write lossless WebP");
+    add_number(app, "--effort", options.effort, 9, "1 to 9: more time for smaller files");
+    add_choice<pxw_format>(app, "--depth", options.depth,
+                           {{"8", PXW_U8}, {"16", PXW_U16}, {"16f", PXW_F16}, {"32f", PXW_F32}},
+                           "Bits in a sample (default: as the inputs)");
+    app.footer(run_examples);
+}
+
+void add_explain(CLI::App& app, Options& options) {
+    add_shapes(app, options);
+    add_paths(app, "-i,--input", options.inputs, "Take an input's size and format from a file");
+    add_max_pixels(app, options);
+    CLI::Option* json = add_json(app, options);
+    CLI::Option* source =
+        add_form(app, "--source", options, PXW_FORM_SOURCE, "Print the generated kernels");
+    CLI::Option* dot = add_form(app, "--dot", options, PXW_FORM_DOT, "Print a Graphviz picture");
+    json->excludes(source)->excludes(dot);
+    source->excludes(dot);
+    add_engine(app, options);
+}
+
+void add_bench(CLI::App& app, Options& options) {
+    add_shapes(app, options);
+    add_paths(app, "-i,--input", options.inputs, "Content, tiled or cropped (default: synthetic)");
+    add_paths(app, "-o,--output", options.outputs, "Save the timed result");
+    add_number(app, "--runs", options.runs, 1'000'000, "Timed runs of each kind (default: 30)");
+    add_max_pixels(app, options);
+    add_json(app, options);
+    add_engine(app, options);
+}
+
+void add_commands(CLI::App& app, Options& options) {
+    const auto add = [&](const char* name, Command command, const char* help) -> CLI::App& {
+        return *app.add_subcommand(name, help)->callback([&options, command] {
+            options.command = command;
+        });
+    };
+    add_run(add("run", Command::Run, "Filter images"), options);
+
+    CLI::App& filters = add("filters", Command::Filters, "List the filters, or describe one");
+    filters.add_option("name", options.filter_name, "A filter")->type_name("NAME");
+    add_json(filters, options);
+
+    add_json(add("devices", Command::Devices, "List the devices, and why any are missing"),
+             options);
+    add_explain(add("explain", Command::Explain, "Show a graph's passes and kernels"), options);
+    add_bench(add("bench", Command::Bench, "Time a graph against a plain copy"), options);
+
+    CLI::App& graph = add("graph", Command::Graph, "Check a graph and print it as text or JSON");
+    add_json(graph, options);
+    add_graph_source(graph, options);
+}
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), size_t{0});
+    for (const char letter : a) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= b.size(); ++j) {
+            const size_t changed = std::exchange(diagonal, row[j]) + (letter == b[j - 1] ? 0 : 1);
+            row[j] = std::min({changed, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+[[noreturn]] void fail_unknown_word(const CLI::App& app, const std::string& argument) {
+    const std::string word = argument.substr(0, argument.find('='));
+    std::vector<std::string> names;
+    for (const CLI::App* command : app.get_subcommands({})) {
+        names.push_back(command->get_name());
+    }
+    const bool wants_command = !names.empty();
+    for (const CLI::Option* option : app.get_options()) {
+        for (const std::string& name : option->get_lnames()) {
+            names.push_back("--" + name);
+        }
+    }
+    std::string advice =
+        fmt::format("see 'pixweld {}--help'", wants_command ? "" : app.get_name() + " ");
+    size_t least = std::min<size_t>(3, word.size());
+    for (const std::string& name : names) {
+        if (const size_t distance = edit_distance(word, name); distance < least) {
+            least = distance;
+            advice = fmt::format("did you mean '{}'?", name);
+        }
+    }
+    const char* kind = word.starts_with('-') ? "unknown option"
+                       : wants_command       ? "unknown command"
+                                             : "unexpected argument";
+    fail_usage("{} '{}'; {}", kind, word, advice);
+}
+
+void check_command(const CLI::App& app) {
+    if (const std::vector<std::string> extra = app.remaining(); app.remaining_size() != 0) {
+        fail_unknown_word(app, extra[extra.front() == "--" ? 1 : 0]);
+    }
+    const CLI::Option* text = app.get_option_no_throw("-f");
+    if (text != nullptr && text->count() + app.count("-g") != 1) {
+        fail_usage("{} needs one graph: either -f TEXT or -g FILE", app.get_name());
+    }
+}
+
+} // namespace
+
+std::optional<Options> parse_arguments(int argc, const char* const* argv) {
+    Options options;
+    CLI::App app("Runs graphs of image filters, fused into a few kernels for a GPU or the CPU.",
+                 "pixweld");
+    app.allow_extras(); // check_command has more to say about them.
+    app.require_subcommand(0, 1);
+    app.set_version_flag("--version", fmt::format("pixweld {}", pxw_version()));
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    add_commands(app, options);
+    app.footer(examples);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::CallForVersion& version) {
+        print(version.what());
+        return std::nullopt;
+    } catch (const CLI::CallForHelp&) {
+        print(app.help());
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        fail_usage("{}", error.what());
+    }
+    check_command(app);
+    if (app.get_subcommands().empty()) {
+        fail_usage("a command is needed\n\n{}", app.help());
+    }
+    check_command(*app.get_subcommands().front());
+    return options;
+}
+
+} // namespace cli

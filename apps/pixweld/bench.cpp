@@ -1,0 +1,297 @@
+#include "bench_check.h"
+#include "bench_content.h"
+#include "commands.h"
+#include "console.h"
+#include "engine.h"
+#include "errors.h"
+#include "input_shapes.h"
+#include "json_output.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace cli {
+namespace {
+
+/// Four times a 64 MiB cache, so that no run finds its frames there.
+constexpr size_t rotated_bytes = size_t{4} * 64 << 20U;
+constexpr size_t most_rotated_frames = 128;
+
+Spread spread_of(std::vector<double> times, double scale = 1) {
+    std::sort(times.begin(), times.end());
+    const auto quantile = [&](double share) {
+        const double place = share * static_cast<double>(times.size() - 1);
+        const auto below = static_cast<size_t>(place);
+        return scale * std::lerp(times[below], times[std::min(below + 1, times.size() - 1)],
+                                 place - std::floor(place));
+    };
+    return {quantile(0.5), quantile(0.1), quantile(0.9)};
+}
+
+/// A graph's inputs, and the outputs that they must give, in ordinary memory.
+struct Case {
+    FrameBuffers inputs;
+    FrameBuffers outputs;
+};
+
+/// Many sets of frames for one case, taken in turn.
+class Rotation {
+public:
+    struct Set : Case {
+        pixweld::Frames input_frames;
+        pixweld::Frames output_frames;
+    };
+
+    Rotation(const pixweld::Context& context, const Case& content, size_t count, Place place)
+        : context_(context), content_(content), sets_(count) {
+        for (Set& set : sets_) {
+            for (const FrameBuffer& input : content.inputs) {
+                context.copy(input.frame(),
+                             set.inputs.emplace_back(context, input.frame(), place).frame());
+            }
+            for (const FrameBuffer& output : content.outputs) {
+                set.outputs.emplace_back(context, output.frame(), place);
+            }
+            set.input_frames = frames_of(set.inputs);
+            set.output_frames = frames_of(set.outputs);
+        }
+    }
+
+    const Set& next() { return sets_[turn_++ % sets_.size()]; }
+
+    pixweld::Ticket run_next(pixweld::Graph& graph) {
+        const Set& set = next();
+        return graph.run(set.input_frames, set.output_frames);
+    }
+
+    void check_outputs(std::string_view what) const {
+        for (const Set& set : sets_) {
+            for (size_t i = 0; i < set.outputs.size(); ++i) {
+                check_same(context_, set.outputs[i], content_.outputs[i], what);
+            }
+        }
+    }
+
+private:
+    const pixweld::Context& context_;
+    const Case& content_;
+    std::vector<Set> sets_;
+    size_t turn_ = 0;
+};
+
+std::span<const double> pass_times(const pixweld::Ticket& ticket) {
+    return {ticket.timings().pass_ms, ticket.timings().pass_count};
+}
+
+double kernel_time(const pixweld::Ticket& ticket) {
+    const std::span<const double> passes = pass_times(ticket);
+    return std::accumulate(passes.begin(), passes.end(), 0.0);
+}
+
+/// A copy that reads and writes about `bytes` in all, with the graph's own pixels as content.
+Case copy_case(const Case& content, size_t bytes) {
+    const auto has_pixels = [](const FrameBuffer& buffer) { return !buffer.empty(); };
+    const FrameBuffer& model =
+        content.inputs.empty()
+            ? *std::find_if(content.outputs.begin(), content.outputs.end(), has_pixels)
+            : content.inputs.front();
+    const size_t row_bytes = size_t{4} * model.frame().width;
+    const pixweld::Frame shape(model.frame().width,
+                               static_cast<uint32_t>(std::max<size_t>(bytes / 2 / row_bytes, 1)),
+                               PXW_RGBA8);
+    Case copy;
+    for (const FrameBuffer* buffer :
+         {&copy.inputs.emplace_back(shape), &copy.outputs.emplace_back(shape)}) {
+        const std::span<uint8_t> to = buffer->bytes();
+        for (size_t at = 0; at < to.size(); at += model.bytes().size()) {
+            std::copy_n(model.bytes().begin(), std::min(model.bytes().size(), to.size() - at),
+                        &to[at]);
+        }
+    }
+    return copy;
+}
+
+/// The kernels and the copies take turns, so that a change of clock speed touches them alike.
+void time_on_device(const pixweld::Context& context, pixweld::Graph& graph, const Case& content,
+                    BenchReport& report) {
+    const Case copy = copy_case(content, report.bytes);
+    const bool on_gpu = report.device_kind != PXW_DEVICE_CPU;
+    pixweld::Graph copy_graph(context, "null");
+    Rotation frames(context, content, report.rotated_frames, Place::Device);
+    Rotation api_frames(context, copy, report.rotated_frames, Place::Device);
+    Rotation kernel_frames(context, copy, on_gpu ? report.rotated_frames : 0, Place::Device);
+
+    std::vector<double> kernel;
+    std::vector<std::vector<double>> passes;
+    std::vector<double> copy_api;
+    std::vector<double> copy_kernel;
+    for (size_t run = 0; run < report.rotated_frames + report.runs; ++run) {
+        const pixweld::Ticket ticket = frames.run_next(graph);
+        const Rotation::Set& pair = api_frames.next();
+        const double api_ms = context.copy(pair.inputs[0].frame(), pair.outputs[0].frame());
+        const double kernel_ms = on_gpu ? kernel_time(kernel_frames.run_next(copy_graph)) : 0;
+        if (run < report.rotated_frames) {
+            continue; // The first round warms up.
+        }
+        kernel.push_back(kernel_time(ticket));
+        passes.resize(pass_times(ticket).size());
+        for (size_t i = 0; i < passes.size(); ++i) {
+            passes[i].push_back(pass_times(ticket)[i]);
+        }
+        copy_api.push_back(api_ms);
+        copy_kernel.push_back(kernel_ms);
+    }
+    frames.check_outputs("the graph on device frames");
+    api_frames.check_outputs("the copy");
+    kernel_frames.check_outputs("the copy kernel");
+
+    report.kernel = spread_of(kernel);
+    for (const std::vector<double>& pass : passes) {
+        report.pass_ms.push_back(spread_of(pass).median);
+    }
+    // The copy has whole rows, so its bytes can be slightly off the graph's.
+    const double scale =
+        static_cast<double>(report.bytes) / static_cast<double>(2 * copy.inputs[0].bytes().size());
+    report.copy_api = spread_of(copy_api, scale);
+    if (on_gpu) {
+        report.copy_kernel = spread_of(copy_kernel, scale);
+    }
+}
+
+Spread time_round_trips(const pixweld::Context& context, pixweld::Graph& graph, const Case& content,
+                        const BenchReport& report, Place place) {
+    Rotation frames(context, content, report.rotated_frames, place);
+    std::vector<double> times;
+    for (size_t run = 0; run < report.rotated_frames + report.runs; ++run) {
+        const Stopwatch clock;
+        frames.run_next(graph);
+        if (const double ms = clock.milliseconds(); run >= report.rotated_frames) {
+            times.push_back(ms);
+        }
+    }
+    frames.check_outputs("the round trip");
+    return spread_of(times);
+}
+
+Case make_case(const pixweld::Context& context, pixweld::Graph& graph,
+               const std::vector<pixweld::Frame>& shapes, const std::vector<Image>& samples,
+               const Options& options) {
+    Case content;
+    for (uint32_t i = 0; i < shapes.size(); ++i) {
+        const FrameBuffer tile =
+            i < samples.size()
+                ? reformat(context, input_frame(samples[i], options), shapes[i].format)
+                : reformat(context, synthetic_photograph(i).frame(), shapes[i].format);
+        content.inputs.push_back(tiled(tile, shapes[i]));
+    }
+    content.outputs = run_once(graph, content.inputs);
+    return content;
+}
+
+void describe_work(const pxw_device_info& device, pixweld::Graph& graph, BenchReport& report) {
+    report.device = device.name;
+    report.backend = device.backend;
+    report.device_kind = device.kind;
+    for (uint32_t i = 0; i < graph.output_count(); ++i) {
+        report.bytes +=
+            byte_count(report.outputs.emplace_back(graph.describe_output(report.inputs, i)));
+    }
+    if (report.bytes == 0) {
+        fail(PXW_ERROR_GRAPH, "the graph has no enabled output, so there is nothing to time");
+    }
+    for (const pixweld::Frame& input : report.inputs) {
+        report.bytes += byte_count(input);
+    }
+    report.rotated_frames = std::min(rotated_bytes / report.bytes + 1, most_rotated_frames);
+    report.exceeds_cache = report.rotated_frames * report.bytes > rotated_bytes;
+}
+
+void save_outputs(const Case& content, const std::vector<Image>& samples, const Options& options) {
+    std::vector<File> files;
+    for (size_t i = 0; i < options.outputs.size(); ++i) {
+        if (content.outputs[i].empty()) {
+            report(fmt::format("{} was not written: its branch is disabled", options.outputs[i]));
+        } else {
+            files.push_back(encode_image(options.outputs[i], content.outputs[i].frame(),
+                                         samples.empty() ? nullptr : samples.front(), options));
+        }
+    }
+    write_files(files);
+}
+
+std::string bench_text(const BenchReport& report) {
+    std::string text = fmt::format("{}: {}\n", report.backend, report.device);
+    for (const pixweld::Frame& input : report.inputs) {
+        text += fmt::format("{}x{} {}, ", input.width, input.height,
+                            pixweld::describe_format(input.format).name);
+    }
+    text +=
+        fmt::format("{}, {:.1f} MB in and out, {} over {}\n\n",
+                    counted(report.pass_ms.size(), "pass"), static_cast<double>(report.bytes) / 1e6,
+                    counted(report.runs, "run"), counted(report.rotated_frames, "frame"));
+    text += fmt::format("{:22}{:>10}{:>10}{:>10}{:>10}\n", "ms", "median", "p10", "p90", "x copy");
+    const auto add = [&](const char* name, const Spread& spread) {
+        text += fmt::format("{:22}{:10.4f}{:10.4f}{:10.4f}{:10.2f}\n", name, spread.median,
+                            spread.p10, spread.p90, spread.median / report.copy().median);
+    };
+    add("kernel", report.kernel);
+    add("round trip", report.round_trip);
+    add("round trip, pageable", report.round_trip_pageable);
+    add("copy, by the API", report.copy_api);
+    if (report.copy_kernel) {
+        add("copy, by a kernel", *report.copy_kernel);
+    }
+    text += fmt::format("\ncompile: {:.1f} ms, {}\n", report.compile_ms,
+                        report.compile_cached ? "from the cache" : "not from the cache");
+    text += fmt::format("largest difference from reference: {:.2g} in 255\n",
+                        report.agreement.max_levels);
+    if (!report.exceeds_cache) {
+        text += "The frames are so small that they may have stayed in a cache.\n";
+    }
+    if (report.device_kind == PXW_DEVICE_SOFTWARE_GPU) {
+        text += "This is a software driver: its times say nothing about a GPU.\n";
+    }
+    return text;
+}
+
+} // namespace
+
+void bench_command(const Options& given) {
+    Options options = given;
+    if (options.formats.empty()) {
+        options.formats = {PXW_RGBA8}; // Not the sample's: figures should be comparable.
+    }
+    for (const std::string& path : options.outputs) {
+        output_type(path, options);
+        pixweld::check(pxw_file_check(path.c_str()));
+    }
+    const std::string text = read_graph_text(options);
+    const std::vector<Image> samples = read_samples(options);
+    const pixweld::Context context = open_context(options);
+
+    BenchReport report;
+    report.runs = options.runs;
+    const Stopwatch compiling;
+    pixweld::Graph graph = make_graph(context, text, options);
+    report.inputs = input_shapes(graph, samples, options);
+    graph.prepare(report.inputs);
+    report.compile_ms = compiling.milliseconds();
+    const pxw_context_stats stats = context.stats();
+    report.compile_cached = stats.kernels_from_disk != 0 && stats.kernels_compiled == 0;
+    if (!options.outputs.empty()) {
+        check_output_count(graph, options.outputs.size());
+    }
+    describe_work(context.device(), graph, report);
+
+    // Every timed frame is checked to have the bytes of content.outputs.
+    const Case content = make_case(context, graph, report.inputs, samples, options);
+    report.agreement = check_against_reference(graph, text, content.inputs, options);
+    time_on_device(context, graph, content, report);
+    report.round_trip = time_round_trips(context, graph, content, report, Place::Host);
+    report.round_trip_pageable = time_round_trips(context, graph, content, report, Place::Ordinary);
+    save_outputs(content, samples, options);
+    print(options.form == PXW_FORM_JSON ? bench_json(report) : bench_text(report));
+}
+
+} // namespace cli

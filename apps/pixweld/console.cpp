@@ -1,0 +1,92 @@
+#include "console.h"
+
+#include "errors.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <mutex>
+#include <system_error>
+
+namespace cli {
+namespace {
+
+std::mutex stderr_mutex;
+std::string bar_on_screen;
+
+void erase_bar() {
+    if (!bar_on_screen.empty()) {
+        std::fprintf(stderr, "\r%*s\r", static_cast<int>(bar_on_screen.size()), "");
+    }
+}
+
+void report_line(const char* label, std::string_view message) noexcept {
+    const std::lock_guard lock(stderr_mutex);
+    erase_bar();
+    std::fprintf(stderr, "pixweld: %s%.*s\n%s", label, static_cast<int>(message.size()),
+                 message.data(), bar_on_screen.c_str());
+}
+
+} // namespace
+
+void print(std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    if (!text.ends_with('\n')) {
+        std::fputc('\n', stdout);
+    }
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        fail(PXW_ERROR_FILE, "cannot write to standard output: {}",
+             std::generic_category().message(errno));
+    }
+}
+
+void report(std::string_view message) noexcept { report_line("", message); }
+
+void report_error(const std::exception& error) noexcept {
+    const bool no_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+    report_line("error: ", no_memory ? "out of memory" : error.what());
+}
+
+void report_log(pxw_log_level level, const char* message, void*) noexcept {
+    report_line(level == PXW_LOG_ERROR     ? "error: "
+                : level == PXW_LOG_WARNING ? "warning: "
+                                           : "",
+                message);
+}
+
+ProgressBar::ProgressBar(size_t total)
+    : total_(total), visible_(total > 1 && isatty(STDERR_FILENO) != 0) {
+    const std::lock_guard lock(stderr_mutex);
+    draw();
+}
+
+ProgressBar::~ProgressBar() {
+    const std::lock_guard lock(stderr_mutex);
+    erase_bar();
+    bar_on_screen.clear();
+}
+
+void ProgressBar::advance() {
+    const std::lock_guard lock(stderr_mutex);
+    ++done_;
+    draw();
+}
+
+void ProgressBar::draw() {
+    if (!visible_) {
+        return;
+    }
+    constexpr size_t width = 30;
+    std::string bar = fmt::format("[{:-<{}}] {}/{}", std::string(width * done_ / total_, '#'),
+                                  width, done_, total_);
+    if (done_ > 0) {
+        const double seconds_each = clock_.milliseconds() / 1000 / static_cast<double>(done_);
+        bar += fmt::format(", {:.0f} s left", seconds_each * static_cast<double>(total_ - done_));
+    }
+    bar.resize(std::max(bar.size(), bar_on_screen.size()), ' ');
+    std::fprintf(stderr, "\r%s", bar.c_str());
+    bar_on_screen = std::move(bar);
+}
+
+} // namespace cli

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <pixweld/pixweld.h>
+
+#include <chrono>
+#include <exception>
+#include <string_view>
+
+namespace cli {
+
+/// A command's answer, on standard output. It ends in a newline.
+void print(std::string_view text);
+
+/// These go to standard error, from any thread, above the progress bar if there is one.
+void report(std::string_view message) noexcept;
+void report_error(const std::exception& error) noexcept;
+void report_log(pxw_log_level level, const char* message, void* unused) noexcept;
+
+class Stopwatch {
+public:
+    [[nodiscard]] double milliseconds() const {
+        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start_)
+            .count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Shows only for more than one step, and on a terminal.
+class ProgressBar {
+public:
+    explicit ProgressBar(size_t total);
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+    ~ProgressBar();
+
+    /// From any thread.
+    void advance();
+
+private:
+    void draw();
+
+    size_t total_;
+    size_t done_ = 0;
+    bool visible_;
+    Stopwatch clock_;
+};
+
+} // namespace cli

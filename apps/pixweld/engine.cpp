@@ -1,0 +1,87 @@
+#include "engine.h"
+
+#include "console.h"
+#include "errors.h"
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+namespace cli {
+
+pixweld::Context open_context(const Options& options) {
+    pxw_context_desc desc = PXW_INIT(pxw_context_desc);
+    desc.flags = (options.no_cache ? uint32_t{PXW_CONTEXT_NO_DISK_CACHE} : 0U) |
+                 (options.validate ? uint32_t{PXW_CONTEXT_VALIDATE} : 0U);
+    desc.backend = options.backend.c_str();
+    desc.device = options.device.empty() ? nullptr : options.device.c_str();
+    desc.threads = options.threads;
+    desc.log_level = options.verbosity > 1    ? PXW_LOG_DEBUG
+                     : options.verbosity == 1 ? PXW_LOG_INFO
+                                              : PXW_LOG_WARNING;
+    desc.log = report_log;
+    return pixweld::Context(desc);
+}
+
+std::string read_graph_text(const Options& options) {
+    if (!options.graph_file) {
+        return options.graph_text;
+    }
+    constexpr size_t most_mebibytes = 16;
+    const std::string& path = *options.graph_file;
+    const pixweld::detail::Handle<std::FILE, fclose> file(std::fopen(path.c_str(), "rb"));
+    std::string text;
+    while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
+        std::array<char, 4096> piece;
+        text.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file.get()));
+        if (text.size() > most_mebibytes << 20U) {
+            fail(PXW_ERROR_LIMIT, "{}: a graph file may be at most {} MiB", path, most_mebibytes);
+        }
+    }
+    if (!file || std::ferror(file.get()) != 0) {
+        fail(PXW_ERROR_FILE, "{}: cannot read: {}", path, std::generic_category().message(errno));
+    }
+    if (text.find('\0') != std::string::npos) {
+        fail(PXW_ERROR_FILE, "{}: not graph text or JSON, since it holds a zero byte", path);
+    }
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
+pixweld::Graph make_graph(const pixweld::Context& context, const std::string& text,
+                          const Options& options) {
+    const uint32_t flags = (options.compat_gpuimage ? uint32_t{PXW_GRAPH_COMPAT_GPUIMAGE} : 0U) |
+                           (options.no_fusion ? uint32_t{PXW_GRAPH_NO_FUSION} : 0U);
+    std::string source = options.graph_file ? *options.graph_file + ": " : "";
+    try {
+        pixweld::Graph graph(context, text, flags);
+        source = "--set: ";
+        if (!options.settings.empty()) {
+            pixweld::Edit edit;
+            for (const Setting& setting : options.settings) {
+                edit.set(setting.node, setting.key, setting.value);
+            }
+            graph.apply(edit);
+        }
+        return graph;
+    } catch (const pixweld::Error& error) {
+        fail(error.status(), "{}{}", source, error.what());
+    }
+}
+
+void check_input_count(const pixweld::Graph& graph, size_t given) {
+    if (given != graph.input_count()) {
+        fail_usage("the graph takes {}, but {} {} given; use one -i for each",
+                   counted(graph.input_count(), "input"), given, given == 1 ? "was" : "were");
+    }
+}
+
+void check_output_count(const pixweld::Graph& graph, size_t given) {
+    if (given != graph.output_count()) {
+        fail_usage("the graph has {}, but {} {} given; use one -o for each",
+                   counted(graph.output_count(), "output"), given, given == 1 ? "was" : "were");
+    }
+}
+
+} // namespace cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "options.h"
+
+#include <pixweld/pixweld.hpp>
+
+namespace cli {
+
+pixweld::Context open_context(const Options& options);
+
+/// The text of -f, or of -g's file.
+std::string read_graph_text(const Options& options);
+/// With the --set values applied.
+pixweld::Graph make_graph(const pixweld::Context& context, const std::string& text,
+                          const Options& options);
+
+/// Throws UsageError unless the count is the graph's.
+void check_input_count(const pixweld::Graph& graph, size_t given);
+void check_output_count(const pixweld::Graph& graph, size_t given);
+
+} // namespace cli

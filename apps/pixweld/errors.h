@@ -1,0 +1,30 @@
+#pragma once
+
+#include <pixweld/pixweld.hpp>
+
+#include <fmt/core.h>
+
+namespace cli {
+
+/// The command line itself is wrong: exit status 2.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+template <typename... Args>
+[[noreturn]] void fail_usage(fmt::format_string<Args...> format, Args&&... args) {
+    throw UsageError(fmt::format(format, std::forward<Args>(args)...));
+}
+
+template <typename... Args>
+[[noreturn]] void fail(pxw_status status, fmt::format_string<Args...> format, Args&&... args) {
+    throw pixweld::Error(status, fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// "1 input", "2 inputs".
+inline std::string counted(size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
+}
+
+} // namespace cli

@@ -1,0 +1,57 @@
+#include "interrupts.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <initializer_list>
+
+namespace cli {
+namespace {
+
+// Each side writes its own variable and then reads the other's, so one of them sees both.
+std::atomic<int> holders;
+std::atomic<int> pending_signal;
+
+/// Dying of the signal itself tells a shell to stop its loop as well.
+void end_if_due() {
+    if (const int signal = pending_signal; signal != 0 && holders == 0) {
+        std::signal(signal, SIG_DFL);
+        std::raise(signal);
+    }
+}
+
+void on_signal(int signal) {
+    pending_signal = signal;
+    end_if_due();
+}
+
+void release() {
+    --holders;
+    end_if_due();
+}
+
+} // namespace
+
+void handle_interrupts() {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+        if (std::signal(signal, on_signal) == SIG_IGN) {
+            std::signal(signal, SIG_IGN); // As under nohup.
+        }
+    }
+    std::signal(SIGXFSZ, SIG_IGN); // A write past the limit then fails, and is cleaned up.
+}
+
+InterruptsHeld::InterruptsHeld() {
+    ++holders;
+    if (pending_signal != 0) { // Too late to start: the last holder will end the program.
+        release();
+        while (true) {
+            pause();
+        }
+    }
+}
+
+InterruptsHeld::~InterruptsHeld() { release(); }
+
+} // namespace cli

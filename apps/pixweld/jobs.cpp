@@ -1,0 +1,169 @@
+#include "jobs.h"
+
+#include "errors.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+namespace cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool file_exists(const std::string& path) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+    for (size_t at = text.find(from); at != std::string::npos;
+         at = text.find(from, at + to.size())) {
+        text.replace(at, from.size(), to);
+    }
+    return text;
+}
+
+/// A path with a place for a frame's number.
+struct Pattern {
+    std::string before;
+    int digits;
+    std::string after;
+
+    [[nodiscard]] std::string at(size_t number) const {
+        return fmt::format("{}{:0{}}{}", before, number, digits, after);
+    }
+};
+
+/// Finds %d or %0Nd. So that "50%done.png" and "my%20dog.png" stay names, a bare %d must not be
+/// followed by a letter, and a width must start with 0.
+std::optional<Pattern> find_pattern(const std::string& path) {
+    if (file_exists(path)) {
+        return std::nullopt;
+    }
+    const auto is_between = [&](size_t at, char first, char last) {
+        return at < path.size() && path[at] >= first && path[at] <= last;
+    };
+    for (size_t at = path.find('%'); at != std::string::npos; at = path.find('%', at + 1)) {
+        const bool bare = is_between(at + 1, 'd', 'd') && !is_between(at + 2, 'a', 'z') &&
+                          !is_between(at + 2, 'A', 'Z');
+        const bool padded = is_between(at + 1, '0', '0') && is_between(at + 2, '1', '9') &&
+                            is_between(at + 3, 'd', 'd');
+        if (bare || padded) {
+            return Pattern{replace_all(path.substr(0, at), "%%", "%"),
+                           padded ? path[at + 2] - '0' : 1,
+                           replace_all(path.substr(at + (padded ? 4 : 2)), "%%", "%")};
+        }
+        at += is_between(at + 1, '%', '%') ? 1 : 0;
+    }
+    return std::nullopt;
+}
+
+/// The files of one input of the graph.
+struct Source {
+    std::vector<std::string> files;
+    bool is_still = false;
+    size_t first_number = 0;
+};
+
+Source find_source(const std::string& path) {
+    const std::optional<Pattern> pattern = find_pattern(path);
+    if (!pattern) {
+        return {{path}, true};
+    }
+    Source source;
+    source.first_number = file_exists(pattern->at(0)) ? 0 : 1;
+    for (size_t number = source.first_number; file_exists(pattern->at(number)); ++number) {
+        source.files.push_back(pattern->at(number));
+    }
+    if (source.files.empty()) {
+        fail(PXW_ERROR_FILE, "{}: the sequence has no first frame: neither {} nor {} exists", path,
+             pattern->at(0), pattern->at(1));
+    }
+    return source;
+}
+
+std::vector<Source> find_sources(const Options& options) {
+    std::vector<Source> sources;
+    if (!options.batch.empty()) {
+        sources.push_back({options.batch});
+    }
+    for (const std::string& path : options.inputs) {
+        sources.push_back(find_source(path));
+        if (!options.batch.empty() && !sources.back().is_still) {
+            fail_usage("{}: a sequence cannot be an input of a batch", path);
+        }
+    }
+    return sources;
+}
+
+/// One spelling for all the ways to name a file.
+std::string identity(const std::string& path) {
+    std::error_code error;
+    const fs::path resolved = fs::weakly_canonical(fs::absolute(path, error), error);
+    return error ? path : resolved.string();
+}
+
+void check_collisions(const std::vector<Job>& jobs, size_t leader, const Options& options) {
+    std::map<std::string, const Job*> writers;
+    for (const Job& job : jobs) {
+        for (const std::string& output : job.outputs) {
+            const auto [other, is_new] = writers.emplace(identity(output), &job);
+            if (!is_new && other->second == &job) {
+                fail_usage("{} is named by more than one -o", output);
+            }
+            if (!is_new) {
+                fail_usage("{} and {} would both be written to {}; -o needs a {{name}} or a %d "
+                           "that tells them apart",
+                           other->second->inputs[leader], job.inputs[leader], output);
+            }
+        }
+    }
+    const std::string results = options.results ? identity(*options.results) : "";
+    if (options.results && writers.contains(results)) {
+        fail_usage("{} is named by both --results and -o", *options.results);
+    }
+    for (const Job& job : jobs) {
+        for (const std::string& input : job.inputs) {
+            const std::string file = identity(input);
+            if (const auto writer = writers.find(file);
+                writer != writers.end() && writer->second != &job) {
+                fail_usage("{} is an input, and the result of {} would overwrite it", input,
+                           writer->second->inputs[leader]);
+            }
+            if (options.results && file == results) {
+                fail_usage("{} is an input, and --results would overwrite it", input);
+            }
+        }
+    }
+}
+
+} // namespace
+
+std::vector<Job> plan_jobs(const Options& options) {
+    const std::vector<Source> sources = find_sources(options);
+    // The batch, or else the first sequence, gives the jobs their count, numbers and names.
+    const auto moving = std::find_if(sources.begin(), sources.end(),
+                                     [](const Source& source) { return !source.is_still; });
+    const size_t leader = moving == sources.end() ? 0 : moving - sources.begin();
+    const Source lead = sources.empty() ? Source{{""}} : sources[leader];
+
+    std::vector<Job> jobs(lead.files.size());
+    for (const Source& source : sources) {
+        for (size_t i = 0; i < jobs.size(); ++i) {
+            jobs[i].inputs.push_back(source.files[std::min(i, source.files.size() - 1)]);
+        }
+    }
+    for (const std::string& output : options.outputs) {
+        const std::optional<Pattern> pattern = find_pattern(output);
+        for (size_t i = 0; i < jobs.size(); ++i) {
+            jobs[i].outputs.push_back(
+                replace_all(pattern ? pattern->at(lead.first_number + i) : output, "{name}",
+                            fs::path(lead.files[i]).stem().string()));
+        }
+    }
+    check_collisions(jobs, leader, options);
+    return jobs;
+}
+
+} // namespace cli

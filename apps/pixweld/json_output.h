@@ -1,0 +1,17 @@
+#pragma once
+
+#include <pixweld/pixweld.hpp>
+
+namespace cli {
+
+struct BenchReport;
+
+/// The fewest digits that give the same number, as a float if it is exactly one.
+std::string shortest_text(double number);
+const char* kind_name(pxw_device_kind kind);
+
+std::string filters_json(const std::vector<const pxw_filter_info*>& filters);
+std::string devices_json(const std::vector<pixweld::Device>& devices);
+std::string bench_json(const BenchReport& report);
+
+} // namespace cli

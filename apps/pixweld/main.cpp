@@ -1,0 +1,37 @@
+#include "commands.h"
+#include "console.h"
+#include "errors.h"
+#include "interrupts.h"
+
+namespace {
+
+constexpr int exit_failure = 1;
+constexpr int exit_usage = 2;
+
+bool carry_out(const cli::Options& options) {
+    switch (options.command) {
+    case cli::Command::Run: return cli::run_command(options);
+    case cli::Command::Filters: cli::filters_command(options); break;
+    case cli::Command::Devices: cli::devices_command(options); break;
+    case cli::Command::Explain: cli::explain_command(options); break;
+    case cli::Command::Bench: cli::bench_command(options); break;
+    case cli::Command::Graph: cli::graph_command(options); break;
+    }
+    return true;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    cli::handle_interrupts();
+    try {
+        const std::optional<cli::Options> options = cli::parse_arguments(argc, argv);
+        return !options || carry_out(*options) ? 0 : exit_failure;
+    } catch (const cli::UsageError& error) {
+        cli::report_error(error);
+        return exit_usage;
+    } catch (const std::exception& error) {
+        cli::report_error(error);
+        return exit_failure;
+    }
+}

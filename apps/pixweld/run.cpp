@@ -1,0 +1,274 @@
+// Each worker thread takes a job from file to file, and only the graph is entered in turn. So
+// decoding and encoding overlap, frames stay in order, and memory holds one job for each worker.
+#include "commands.h"
+#include "console.h"
+#include "engine.h"
+#include "errors.h"
+#include "frame_buffer.h"
+#include "image_files.h"
+#include "jobs.h"
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <future>
+#include <thread>
+
+namespace cli {
+namespace {
+
+constexpr size_t most_workers = 16;
+
+/// Lets numbered callers through one at a time, from 0 up. Each number must come once.
+class Turnstile {
+public:
+    template <typename Work> void pass(size_t number, const Work& work) {
+        std::unique_lock lock(mutex_);
+        moved_.wait(lock, [&] { return next_ == number; });
+        ++next_;
+        moved_.notify_all();
+        work();
+    }
+
+private:
+    std::mutex mutex_;
+    std::condition_variable moved_;
+    size_t next_ = 0;
+};
+
+/// For each input, the image that every job shares, if there is one.
+using Stills = std::vector<std::shared_future<Image>>;
+
+Stills start_reading_stills(const std::vector<Job>& jobs, const Options& options) {
+    Stills stills(jobs.front().inputs.size());
+    for (size_t i = options.batch.empty() ? 0 : 1; i < stills.size(); ++i) {
+        if (const std::string& path = jobs.front().inputs[i]; path == jobs.back().inputs[i]) {
+            stills[i] = std::async(std::launch::async, read_image, path, std::cref(options));
+        }
+    }
+    return stills;
+}
+
+bool prints_results(const Options& options) {
+    return options.results == "-" || options.results == "/dev/stdout";
+}
+
+/// A job on its way.
+struct Work {
+    const Job& job;
+    std::vector<Image> inputs = {};
+    FrameBuffers outputs = {};
+    std::string timings = {};
+    bool failed = false;
+};
+
+class Runner {
+public:
+    Runner(const Options& options, const std::vector<Job>& jobs, const Stills& stills,
+           pixweld::Graph& graph)
+        : options_(options), jobs_(jobs), stills_(stills), graph_(graph), results_(jobs.size()),
+          progress_(jobs.size()) {}
+
+    void run_all() {
+        const size_t threads =
+            options_.threads != 0 ? options_.threads : std::thread::hardware_concurrency();
+        std::vector<std::future<void>> others;
+        for (size_t i = 1; i < std::min({threads, jobs_.size(), most_workers}); ++i) {
+            others.push_back(std::async(std::launch::async, [this] { take_jobs(); }));
+        }
+        take_jobs();
+        for (std::future<void>& other : others) {
+            other.get();
+        }
+    }
+
+    [[nodiscard]] size_t succeeded() const { return succeeded_; }
+
+    [[nodiscard]] std::string results() const {
+        std::string lines;
+        for (const std::string& line : results_) {
+            lines += line;
+        }
+        return lines;
+    }
+
+private:
+    void take_jobs() {
+        for (size_t index = next_job_++; index < jobs_.size(); index = next_job_++) {
+            Work work = {jobs_[index]};
+            attempt(index, work, &Runner::decode);
+            turnstile_.pass(index, [&] { attempt(index, work, &Runner::filter); });
+            attempt(index, work, &Runner::encode);
+            if (!work.failed) {
+                results_[index] = fmt::format("{{\"frame\": {}, \"results\": {{}}}}\n", index);
+                ++succeeded_;
+            }
+            progress_.advance();
+        }
+    }
+
+    /// A batch goes on after a bad file. A sequence, or anything on a lost device, ends there.
+    void attempt(size_t index, Work& work, void (Runner::*step)(Work&)) {
+        work.failed = work.failed || index > last_job_;
+        try {
+            if (!work.failed) {
+                (this->*step)(work);
+            }
+        } catch (const std::exception& error) {
+            work.failed = true;
+            report_error(error);
+            const auto* known = dynamic_cast<const pixweld::Error*>(&error);
+            if (options_.batch.empty() ||
+                (known != nullptr && known->status() == PXW_ERROR_DEVICE)) {
+                size_t last = last_job_;
+                while (index < last && !last_job_.compare_exchange_weak(last, index)) {
+                }
+            }
+        }
+    }
+
+    void decode(Work& work) {
+        const Stopwatch clock;
+        for (size_t i = 0; i < stills_.size(); ++i) {
+            work.inputs.push_back(stills_[i].valid() ? stills_[i].get()
+                                                     : read_image(work.job.inputs[i], options_));
+        }
+        match_profiles(work.inputs, options_);
+        work.timings = fmt::format("decode {:.2f} ms", clock.milliseconds());
+    }
+
+    void filter(Work& work) {
+        std::vector<pixweld::Frame> inputs;
+        inputs.reserve(work.inputs.size());
+        for (const Image& image : work.inputs) {
+            inputs.push_back(input_frame(image, options_));
+        }
+        try {
+            for (uint32_t i = 0; i < graph_.output_count(); ++i) {
+                work.outputs.emplace_back(describe_output(work.job, inputs, i));
+            }
+            work.timings += describe(graph_.run(inputs, frames_of(work.outputs)).timings());
+        } catch (const pixweld::Error& error) {
+            fail(error.status(), "{}{}", label(work.job), error.what());
+        }
+    }
+
+    void encode(Work& work) {
+        const Stopwatch clock;
+        std::vector<File> files;
+        for (size_t i = 0; i < work.job.outputs.size(); ++i) {
+            const std::string& path = work.job.outputs[i];
+            if (work.outputs[i].empty()) {
+                report(fmt::format("{} was not written: its branch is disabled", path));
+            } else {
+                files.push_back(encode_image(path, work.outputs[i].frame(),
+                                             work.inputs.empty() ? nullptr : work.inputs.front(),
+                                             options_));
+            }
+        }
+        write_files(files);
+        if (options_.timings) {
+            report(fmt::format("{}{}, encode {:.2f} ms", label(work.job), work.timings,
+                               clock.milliseconds()));
+        }
+    }
+
+    pixweld::Frame describe_output(const Job& job, const pixweld::Frames& inputs, uint32_t index) {
+        if (job.outputs.empty()) {
+            return {};
+        }
+        return frame_for_file(graph_.describe_output(inputs, index),
+                              output_type(job.outputs[index], options_), options_);
+    }
+
+    static std::string describe(const pxw_timings& timings) {
+        std::string passes;
+        for (const double ms : std::span(timings.pass_ms, timings.pass_count)) {
+            passes += fmt::format("{}{:.3f}", passes.empty() ? "" : " + ", ms);
+        }
+        return fmt::format(
+            ", compile {:.2f} ms, upload {:.3f} ms, passes {} ms, readback {:.3f} ms",
+            timings.compile_ms, timings.upload_ms, passes.empty() ? "0" : passes,
+            timings.readback_ms);
+    }
+
+    /// The input that tells this job from the others, as the start of a message.
+    [[nodiscard]] std::string label(const Job& job) const {
+        for (size_t i = 0; i < stills_.size(); ++i) {
+            if (!stills_[i].valid()) {
+                return job.inputs[i] + ": ";
+            }
+        }
+        return "";
+    }
+
+    const Options& options_;
+    const std::vector<Job>& jobs_;
+    const Stills& stills_;
+    pixweld::Graph& graph_;
+    std::vector<std::string> results_;
+    ProgressBar progress_;
+    Turnstile turnstile_;
+    std::atomic<size_t> next_job_ = 0;
+    std::atomic<size_t> last_job_ = SIZE_MAX;
+    std::atomic<size_t> succeeded_ = 0;
+};
+
+/// Finds what can be found before any work is done.
+void check_outputs(const Job& first, const Options& options) {
+    if (first.outputs.empty() && !options.results) {
+        fail_usage("run needs an output: give -o FILE");
+    }
+    for (const std::string& path : first.outputs) {
+        output_type(path, options);
+        pixweld::check(pxw_file_check(path.c_str()));
+    }
+    if (options.results && !prints_results(options)) {
+        pixweld::check(pxw_file_check(options.results->c_str()));
+    }
+}
+
+void write_results(const std::string& lines, const Options& options) {
+    if (prints_results(options)) {
+        print(lines);
+    } else if (options.results) {
+        std::vector<File> files;
+        files.push_back(text_file(*options.results, lines));
+        write_files(files);
+    }
+}
+
+} // namespace
+
+bool run_command(const Options& options) {
+    const std::vector<Job> jobs = plan_jobs(options);
+    check_outputs(jobs.front(), options);
+    const std::string text = read_graph_text(options);
+    // Opening a GPU can take longer than decoding, so the two overlap.
+    const Stills stills = start_reading_stills(jobs, options);
+    const pixweld::Context context = open_context(options);
+    pixweld::Graph graph = make_graph(context, text, options);
+    check_input_count(graph, jobs.front().inputs.size());
+    if (!options.outputs.empty()) {
+        check_output_count(graph, options.outputs.size());
+    }
+    for (const std::shared_future<Image>& still : stills) {
+        if (still.valid()) {
+            still.get(); // A bad one is one error, not one for each job.
+        }
+    }
+
+    Runner runner(options, jobs, stills, graph);
+    runner.run_all();
+    const size_t failures = jobs.size() - runner.succeeded();
+    if (failures == 0 || (!options.batch.empty() && runner.succeeded() != 0)) {
+        write_results(runner.results(), options);
+    }
+    if (failures != 0 && jobs.size() > 1) {
+        report(fmt::format("{} of {} were done", runner.succeeded(),
+                           counted(jobs.size(), options.batch.empty() ? "frame" : "file")));
+    }
+    return failures == 0;
+}
+
+} // namespace cli

@@ -1,0 +1,105 @@
+/* pixweld_media: image files. A separate library, which follows the rules of <pixweld/pixweld.h>.
+ *
+ * PNG, JPEG, WebP and TIFF are read by their content and written by the path's extension, in any
+ * case. A failure's message starts with the path.
+ */
+#ifndef PIXWELD_MEDIA_H
+#define PIXWELD_MEDIA_H
+
+#include <pixweld/pixweld.h>
+
+#if !defined(_WIN32)
+#define PXW_MEDIA_API PXW_API
+#elif defined(PXW_BUILDING_MEDIA)
+#define PXW_MEDIA_API __declspec(dllexport)
+#else
+#define PXW_MEDIA_API __declspec(dllimport)
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Files that appear whole or not at all ---- */
+
+/* A path and the bytes meant for it, held in memory until pxw_file_write. */
+typedef struct pxw_file pxw_file;
+
+PXW_MEDIA_API pxw_status pxw_file_create(const char* path, const void* bytes, size_t size,
+                                         pxw_file** file);
+PXW_MEDIA_API void pxw_file_destroy(pxw_file* file);
+/* Fails if pxw_file_write is sure to refuse `path`, so that no work is wasted. */
+PXW_MEDIA_API pxw_status pxw_file_check(const char* path);
+/* Writes each file under a temporary name beside its path, and only then renames them all. A
+ * symbolic link is followed, and a file that is replaced hands on its permissions. No temporary
+ * file outlives the call. */
+PXW_MEDIA_API pxw_status pxw_file_write(const pxw_file* const* files, uint32_t count);
+
+/* ---- Reading images ---- */
+
+typedef struct pxw_image pxw_image;
+
+typedef struct pxw_image_read_desc {
+    uint32_t struct_size;
+    uint64_t max_pixels; /* A larger picture is PXW_ERROR_LIMIT, before any decoding. 0: 2^28. */
+} pxw_image_read_desc;
+
+/* Reads a file's first picture. `desc` may be NULL. */
+PXW_MEDIA_API pxw_status pxw_image_read(const char* path, const pxw_image_read_desc* desc,
+                                        pxw_image** image);
+PXW_MEDIA_API void pxw_image_destroy(pxw_image* image);
+/* PXW_GRAY, PXW_RGB or PXW_RGBA at the file's depth, as stored, with the file's orientation and
+ * ICC profile. CMYK has become sRGB. Lives as long as the image. */
+PXW_MEDIA_API const pxw_frame* pxw_image_frame(const pxw_image* image);
+/* 1 for grey, and for grey with alpha, whose frame is PXW_RGBA and may have a grey profile. */
+PXW_MEDIA_API uint32_t pxw_image_is_gray(const pxw_image* image);
+/* Makes an RGB or straight RGBA copy whose colours are converted to an RGB or grey profile. A NULL
+ * profile is sRGB, and so is an image that has none. */
+PXW_MEDIA_API pxw_status pxw_image_convert(const pxw_image* image, const void* icc_profile,
+                                           size_t icc_profile_size, pxw_image** converted);
+
+/* ---- Writing images ---- */
+
+typedef struct pxw_image_type_info {
+    uint32_t struct_size;
+    const char* name;          /* "PNG", "JPEG", "WebP" or "TIFF". Never freed. */
+    pxw_format deepest_sample; /* PXW_U8, PXW_U16, or PXW_F32 if it holds every sample type. */
+    uint32_t holds_gray;
+    uint32_t holds_alpha;
+    uint32_t holds_premultiplied;
+    uint32_t can_be_lossless;
+    uint32_t max_side; /* In pixels. */
+} pxw_image_type_info;
+
+/* Describes the type of file that the extension of `path` stands for. */
+PXW_MEDIA_API pxw_status pxw_image_type_describe(const char* path, pxw_image_type_info* info);
+
+enum {
+    PXW_IMAGE_LOSSLESS = 1U << 0U,          /* For WebP. An error for JPEG. */
+    PXW_IMAGE_DROP_OPAQUE_ALPHA = 1U << 1U, /* Write no alpha if every pixel is opaque. */
+    PXW_IMAGE_DETECT_GRAY = 1U << 2U        /* Write grey if every pixel is grey. */
+};
+
+typedef struct pxw_image_write_desc {
+    uint32_t struct_size;
+    uint32_t flags;       /* PXW_IMAGE_ bits. */
+    uint32_t quality;     /* Of JPEG and lossy WebP, 1 to 100. 0: 90. */
+    uint32_t effort;      /* 1 to 9: more time for a smaller file. 0: the fast default. */
+    pxw_log_callback log; /* Warned, during the call, when alpha is lost. */
+    void* log_user;
+} pxw_image_write_desc;
+
+/* Encodes a host frame of any format, upright and at the nearest depth that the file holds. JPEG
+ * is flattened over white. The ICC profile is kept byte for byte, except that RGB pixels never get
+ * a grey one: they get an RGB profile with its tone curve, or none if that is sRGB's. `desc` may
+ * be NULL. */
+PXW_MEDIA_API pxw_status pxw_image_encode(const char* path, const pxw_frame* frame,
+                                          const pxw_image_write_desc* desc, pxw_file** file);
+/* pxw_image_encode, then pxw_file_write. */
+PXW_MEDIA_API pxw_status pxw_image_write(const char* path, const pxw_frame* frame,
+                                         const pxw_image_write_desc* desc);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,140 @@
+#include "atomic_write.h"
+
+#include "failure.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <deque>
+#include <filesystem>
+#include <optional>
+#include <random>
+
+namespace pxw::media {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail_writing(int error) {
+    fail(PXW_ERROR_FILE, "cannot write: {}", std::generic_category().message(error));
+}
+
+void check_call(long result) {
+    if (result < 0) {
+        fail_writing(errno);
+    }
+}
+
+struct Target {
+    fs::path path; ///< Not a symbolic link.
+    std::optional<struct stat> old_file;
+};
+
+Target find_target(const std::string& path) {
+    Target target = {path, std::nullopt};
+    if (struct stat status{}; ::stat(path.c_str(), &status) == 0) {
+        // Renaming over a device or a pipe would destroy it.
+        if (!S_ISREG(status.st_mode)) {
+            fail(PXW_ERROR_FILE, "cannot write: it is {}",
+                 S_ISDIR(status.st_mode) ? "a folder" : "not an ordinary file");
+        }
+        check_call(::access(path.c_str(), W_OK));
+        target.old_file = status;
+    } else if (errno != ENOENT || path.empty()) {
+        fail_writing(errno);
+    }
+    // One link at a time, since the last may point at a file that is not there yet.
+    constexpr int most_links = 64;
+    std::error_code not_a_link;
+    for (int i = 0; i < most_links && !not_a_link; ++i) {
+        if (const fs::path next = fs::read_symlink(target.path, not_a_link); !not_a_link) {
+            target.path = target.path.parent_path() / next;
+        }
+    }
+    const fs::path folder = target.path.has_parent_path() ? target.path.parent_path() : ".";
+    if (::access(folder.c_str(), W_OK | X_OK) != 0) {
+        if (errno == ENOENT) {
+            fail(PXW_ERROR_FILE, "cannot write: the folder {} does not exist", folder.string());
+        }
+        fail_writing(errno);
+    }
+    return target;
+}
+
+/// A file beside its target, which is removed unless it is renamed.
+class Temporary {
+public:
+    explicit Temporary(Target target) : target_(std::move(target)) {
+        std::random_device random;
+        path_ = target_.path.parent_path() /
+                fmt::format(".pixweld-{:08x}{:08x}.tmp", random(), random());
+        // What replaces a private file must not be open to others meanwhile.
+        descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                             target_.old_file ? 0600 : 0666);
+        check_call(descriptor_);
+    }
+    Temporary(const Temporary&) = delete;
+    Temporary& operator=(const Temporary&) = delete;
+    ~Temporary() {
+        if (descriptor_ >= 0) {
+            ::close(descriptor_);
+        }
+        if (!path_.empty()) {
+            ::unlink(path_.c_str());
+        }
+    }
+
+    void fill(ByteView bytes) {
+        while (!bytes.empty()) {
+            const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+            if (written >= 0 || errno != EINTR) {
+                check_call(written);
+                bytes = bytes.subspan(written);
+            }
+        }
+        if (target_.old_file) {
+            take_over_from(*target_.old_file);
+        }
+        check_call(::close(std::exchange(descriptor_, -1)));
+    }
+
+    void rename() {
+        check_call(::rename(path_.c_str(), target_.path.c_str()));
+        path_.clear();
+    }
+
+private:
+    void take_over_from(const struct stat& old_file) const {
+        // These may fail: only root gives files away, and some file systems have no permissions.
+        std::ignore = ::fchown(descriptor_, static_cast<uid_t>(-1), old_file.st_gid);
+        std::ignore = ::fchown(descriptor_, old_file.st_uid, static_cast<gid_t>(-1));
+        std::ignore = ::fchmod(descriptor_, old_file.st_mode & 0777U);
+        // Otherwise a power cut could lose both the old content and the new.
+        check_call(::fsync(descriptor_));
+    }
+
+    Target target_;
+    fs::path path_;
+    int descriptor_ = -1;
+};
+
+} // namespace
+
+void check_writable(const std::string& path) {
+    about_file(path, [&] { find_target(path); });
+}
+
+void write_atomically(std::span<const pxw_file* const> files) {
+    std::deque<Temporary> temporaries;
+    for (const pxw_file* file : files) {
+        about_file(file->path,
+                   [&] { temporaries.emplace_back(find_target(file->path)).fill(file->bytes); });
+    }
+    for (size_t i = 0; i < files.size(); ++i) {
+        about_file(files[i]->path, [&] { temporaries[i].rename(); });
+    }
+}
+
+} // namespace pxw::media

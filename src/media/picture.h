@@ -1,0 +1,55 @@
+#pragma once
+
+#include <pixweld/frame.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace pxw::media {
+
+using Bytes = std::vector<uint8_t>;
+using ByteView = std::span<const uint8_t>;
+
+/// The values count the channels.
+enum class Color : uint8_t { Gray = 1, Rgb = 3, Cmyk = 4 };
+
+/// How a file's pixels are laid out: interleaved, with alpha last. In CMYK, 0 is no ink.
+struct Layout {
+    Color color = Color::Rgb;
+    bool has_alpha = false;
+    bool premultiplied = false;
+    pxw_format sample = PXW_U8;
+
+    [[nodiscard]] size_t channels() const {
+        return static_cast<size_t>(color) + (has_alpha ? 1 : 0);
+    }
+    [[nodiscard]] size_t sample_bytes() const {
+        return sample == PXW_U8 ? 1 : sample == PXW_F32 ? 4 : 2;
+    }
+    [[nodiscard]] size_t pixel_bytes() const { return channels() * sample_bytes(); }
+    [[nodiscard]] bool is_float() const { return sample == PXW_F16 || sample == PXW_F32; }
+};
+
+/// What a codec gives or takes. Rows have no padding, and samples have the host's byte order.
+struct Picture {
+    uint32_t width = 0;
+    uint32_t height = 0;
+    Layout layout;
+    uint32_t orientation = 1;
+    Bytes profile;
+    std::unique_ptr<uint8_t[]> pixels;
+
+    /// Touches none of the memory, so a header that lies about the size costs little.
+    void allocate();
+    [[nodiscard]] size_t row_bytes() const { return width * layout.pixel_bytes(); }
+    [[nodiscard]] size_t byte_count() const { return row_bytes() * height; }
+    [[nodiscard]] uint8_t* row(size_t y) const { return pixels.get() + y * row_bytes(); }
+};
+
+/// Refuses an empty picture, and one of more than `max_pixels`.
+void check_size(uint64_t width, uint64_t height, uint64_t max_pixels);
+
+} // namespace pxw::media
