@@ -22,7 +22,8 @@ uint32_t word_offset(const Place& place, size_t word) {
 } // namespace
 
 Place Place::temporary(Words words) {
-    return {.size = static_cast<uint32_t>(words.size()), .words = std::move(words)};
+    const auto size = static_cast<uint32_t>(words.size());
+    return {.size = size, .words = std::move(words)};
 }
 
 Place Storage::push(const Words& words, SymbolId variable) {

@@ -202,9 +202,9 @@ TEST(Output, LongLoopsStayLoops) {
 
 TEST(Output, ArraysGoToTheRightMemory) {
     const std::string read = "return vec4(v[int(a.x)]);";
-    for (const std::string qualifier : {"const", ""}) {
-        const ir::Function code =
-            code_of(qualifier + " float v[] = float[](1, 2, 3, 4, 5, 6);" + read);
+    const std::string table = " float v[] = float[](1, 2, 3, 4, 5, 6);" + read;
+    for (const char* qualifier : {"const", ""}) {
+        const ir::Function code = code_of(qualifier + table);
         EXPECT_EQ(count_of(Space::Constant, code), 1U);
         EXPECT_EQ(count_of(Space::Private, code), 0U);
     }
