@@ -19,6 +19,7 @@ endfunction()
 
 pixweld_test(ir pixweld_ir)
 pixweld_test(glsl pixweld_glsl)
+target_compile_definitions(glsl_test PRIVATE FILTERS_DIR="${PROJECT_SOURCE_DIR}/filters")
 pixweld_test(compute pixweld_compute)
 pixweld_test(vulkan pixweld_vulkan)
 pixweld_test(backends pixweld_vulkan pixweld_cpu pixweld_reference)
