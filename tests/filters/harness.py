@@ -1,0 +1,223 @@
+"""Runs graphs on NumPy arrays through the C interface."""
+
+import ctypes as c
+import os
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+BACKENDS = ["reference", "cpu", "vulkan"]
+STRAIGHT, PREMULTIPLIED, RAW = range(3)
+FORMATS = {"uint8": 0x101, "uint16": 0x201, "float32": 0x401}
+
+
+def fields(kind, names):
+    return [(name, kind) for name in names.split()]
+
+
+class Sized(c.Structure):
+    def __init__(self, **values):
+        super().__init__(struct_size=c.sizeof(self), **values)
+
+
+class Plane(c.Structure):
+    _fields_ = [("data", c.c_void_p), *fields(c.c_ssize_t, "row_stride pixel_stride")]
+
+
+class Frame(Sized):
+    _fields_ = [
+        *fields(c.c_uint32, "struct_size width height format"),
+        ("planes", Plane * 4),
+        ("memory", c.c_uint32),
+        *fields(c.c_void_p, "buffer external on_strip strip_user"),
+        *fields(c.c_uint32, "alpha transfer primaries matrix range siting orientation field_order"),
+        *fields(c.c_int64 * 2, "pixel_aspect time"),
+        ("icc_profile", c.c_void_p),
+        ("icc_profile_size", c.c_size_t),
+        ("hdr", c.c_void_p),
+    ]
+
+
+class ContextDesc(Sized):
+    _fields_ = [
+        *fields(c.c_uint32, "struct_size flags"),
+        *fields(c.c_char_p, "backend device cache_dir"),
+        *fields(c.c_uint32, "threads log_level"),
+        *fields(c.c_void_p, "log log_user"),
+    ]
+
+
+class ContextStats(Sized):
+    _fields_ = [
+        ("struct_size", c.c_uint32),
+        *fields(c.c_uint64, "kernels_compiled kernels_from_disk"),
+        ("buffers_and_bytes", c.c_uint64 * 5),
+    ]
+
+
+class GraphDesc(Sized):
+    _fields_ = [
+        *fields(c.c_uint32, "struct_size flags"),
+        ("text", c.c_char_p),
+        ("frames_in_flight", c.c_uint32),
+    ]
+
+
+class RunDesc(Sized):
+    _fields_ = [
+        *fields(c.c_uint32, "struct_size input_count output_count"),
+        *fields(c.POINTER(c.POINTER(Frame)), "inputs outputs"),
+        *fields(c.c_void_p, "on_done user"),
+        ("reserved", c.c_uint32 * 6),
+    ]
+
+
+class ParamInfo(c.Structure):
+    _fields_ = [
+        ("struct_size", c.c_uint32),
+        *fields(c.c_char_p, "name description type"),
+        *fields(c.c_uint32, "components columns max_elements is_optional is_structural count"),
+        ("defaults", c.POINTER(c.c_double)),
+        *fields(c.c_double, "range_min range_max limit_min limit_max"),
+        ("choice_count", c.c_uint32),
+    ]
+
+
+class FilterInfo(c.Structure):
+    _fields_ = [
+        ("struct_size", c.c_uint32),
+        *fields(c.c_char_p, "name family description"),
+        *fields(c.c_uint32, "input_count output_count param_count"),
+        ("input_names", c.POINTER(c.c_char_p)),
+        ("params", c.POINTER(c.POINTER(ParamInfo))),
+    ]
+
+
+library = c.CDLL(os.environ.get("PIXWELD_LIB", str(ROOT / "build/lib/libpixweld.so")))
+library.pxw_last_error.restype = c.c_char_p
+
+
+class Refusal(Exception):
+    """A call failed."""
+
+
+def call(function, *arguments):
+    if getattr(library, function)(*arguments):
+        raise Refusal(library.pxw_last_error().decode())
+
+
+@dataclass
+class Param:
+    name: str
+    type: str
+    description: str
+    default: list
+    ends: list  # Its lowest and highest useful values or, for an enum, all of them.
+
+
+@dataclass
+class Filter:
+    description: str
+    inputs: list
+    params: list
+
+
+def read_param(info):
+    kind = info.type.decode()
+    default = info.defaults[: info.count]
+    low, high = info.range_min, info.range_max
+    if kind in ("bool", "enum"):
+        ends = [[index] for index in range(info.choice_count or 2)]
+    elif kind.endswith("_list"):
+        counts = (2, info.max_elements)
+        ends = [np.linspace(low, high, count).repeat(info.components) for count in counts]
+    else:
+        ends = [[end] * info.components * info.max_elements for end in (low, high)]
+    return Param(info.name.decode(), kind, info.description.decode(), default, ends)
+
+
+@cache
+def describe(name):
+    pointer = c.POINTER(FilterInfo)()
+    call("pxw_filter_describe", None, name.encode(), c.byref(pointer))
+    info = pointer.contents
+    return Filter(
+        info.description.decode(),
+        [text.decode() for text in info.input_names[: info.input_count]],
+        [read_param(info.params[i].contents) for i in range(info.param_count)],
+    )
+
+
+def filter_names():
+    names = []
+    visit = c.CFUNCTYPE(None, c.c_char_p, c.c_void_p)(lambda name, _: names.append(name.decode()))
+    call("pxw_filter_list", None, visit, None)
+    return names
+
+
+def frame_of(pixels, alpha):
+    height, width, _ = pixels.shape
+    frame = Frame(width=width, height=height, format=FORMATS[pixels.dtype.name], alpha=alpha)
+    frame.planes[0].data = pixels.ctypes.data
+    return frame
+
+
+def pointers(frames):
+    return (c.POINTER(Frame) * len(frames))(*map(c.pointer, frames))
+
+
+class Device:
+    """One context. It keeps its graphs, so that each compiles once."""
+
+    def __init__(self, backend):
+        self.backend = backend
+        self.context = c.c_void_p()
+        self.graphs = {}
+        desc = ContextDesc(backend=backend.encode())
+        call("pxw_context_create", c.byref(desc), c.byref(self.context))
+
+    def close(self):
+        for graph in self.graphs.values():
+            library.pxw_graph_destroy(graph)
+        library.pxw_context_destroy(self.context)
+
+    def kernels_made(self):
+        stats = ContextStats()
+        call("pxw_context_get_stats", self.context, c.byref(stats))
+        return stats.kernels_compiled + stats.kernels_from_disk
+
+    def run(self, name, /, *inputs, form=STRAIGHT, gpuimage=False, dtype=np.float32, **params):
+        """Runs one filter. Parameters are numbers, and those left out have their defaults."""
+        labels = "".join(f"[{i}]" for i in range(len(inputs)))
+        graph = self._graph(f"{labels}{name}@node", gpuimage)
+        defaults = {param.name: param.default for param in describe(name).params}
+        for key, value in (defaults | params).items():
+            numbers = np.ravel(value).astype(np.float64)
+            data, count = c.c_void_p(numbers.ctypes.data), c.c_size_t(numbers.size)
+            call("pxw_graph_set_numbers", graph, b"node", key.encode(), data, count)
+        return self._run(graph, inputs, form, dtype)
+
+    def run_text(self, text, *inputs, form=STRAIGHT, dtype=np.float32):
+        return self._run(self._graph(text, False), inputs, form, dtype)
+
+    def _graph(self, text, gpuimage):
+        if (text, gpuimage) not in self.graphs:
+            graph = c.c_void_p()
+            desc = GraphDesc(flags=int(gpuimage), text=text.encode())
+            call("pxw_graph_create", self.context, c.byref(desc), c.byref(graph))
+            self.graphs[text, gpuimage] = graph
+        return self.graphs[text, gpuimage]
+
+    def _run(self, graph, inputs, form, dtype):
+        inputs = [np.ascontiguousarray(pixels) for pixels in inputs]
+        sources = pointers([frame_of(pixels, form) for pixels in inputs])
+        natural = Frame()
+        call("pxw_graph_describe_output", graph, sources, len(inputs), 0, c.byref(natural))
+        result = np.full((natural.height, natural.width, 4), 77, dtype)
+        targets = pointers([frame_of(result, form)])
+        run = RunDesc(input_count=len(inputs), output_count=1, inputs=sources, outputs=targets)
+        call("pxw_graph_run", graph, c.byref(run), None)
+        return result
