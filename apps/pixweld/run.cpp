@@ -36,14 +36,24 @@ private:
     size_t next_ = 0;
 };
 
+struct Decoded {
+    Image image;
+    double milliseconds;
+};
+
+Decoded decode_file(const std::string& path, const Options& options) {
+    const Stopwatch clock;
+    return {read_image(path, options), clock.milliseconds()};
+}
+
 /// For each input, the image that every job shares, if there is one.
-using Stills = std::vector<std::shared_future<Image>>;
+using Stills = std::vector<std::shared_future<Decoded>>;
 
 Stills start_reading_stills(const std::vector<Job>& jobs, const Options& options) {
     Stills stills(jobs.front().inputs.size());
     for (size_t i = options.batch.empty() ? 0 : 1; i < stills.size(); ++i) {
         if (const std::string& path = jobs.front().inputs[i]; path == jobs.back().inputs[i]) {
-            stills[i] = std::async(std::launch::async, read_image, path, std::cref(options));
+            stills[i] = std::async(std::launch::async, decode_file, path, std::cref(options));
         }
     }
     return stills;
@@ -128,13 +138,17 @@ private:
     }
 
     void decode(Work& work) {
-        const Stopwatch clock;
+        double milliseconds = 0;
         for (size_t i = 0; i < stills_.size(); ++i) {
-            work.inputs.push_back(stills_[i].valid() ? stills_[i].get()
-                                                     : read_image(work.job.inputs[i], options_));
+            const bool shared = stills_[i].valid();
+            const Decoded input =
+                shared ? stills_[i].get() : decode_file(work.job.inputs[i], options_);
+            work.inputs.push_back(input.image);
+            milliseconds += shared && &work.job != &jobs_.front() ? 0 : input.milliseconds;
         }
+        const Stopwatch converting;
         match_profiles(work.inputs, options_);
-        work.timings = fmt::format("decode {:.2f} ms", clock.milliseconds());
+        work.timings = fmt::format("decode {:.2f} ms", milliseconds + converting.milliseconds());
     }
 
     void filter(Work& work) {
@@ -252,7 +266,7 @@ bool run_command(const Options& options) {
     if (!options.outputs.empty()) {
         check_output_count(graph, options.outputs.size());
     }
-    for (const std::shared_future<Image>& still : stills) {
+    for (const std::shared_future<Decoded>& still : stills) {
         if (still.valid()) {
             still.get(); // A bad one is one error, not one for each job.
         }

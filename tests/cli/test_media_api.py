@@ -1,0 +1,118 @@
+"""The parts of <pixweld/media.h> that the command line does not reach."""
+
+import ctypes
+import subprocess
+from ctypes import byref, c_int64, c_size_t, c_ssize_t, c_uint32, c_void_p
+
+import numpy as np
+import pytest
+import tifffile
+from cli_support import BINARY, difference, files_here, load, load_png, noise
+from PIL import Image, ImageOps
+
+LIBRARY = BINARY.parent.parent / "lib/libpixweld_media.so"
+RGBA, ABGR, BGR, U8, F16, PLANAR = 0x01, 0x04, 0x06, 0x100, 0x300, 0x10000
+ERROR_ARGUMENT, ERROR_FRAME = -1, -2
+
+
+class Plane(ctypes.Structure):
+    _fields_ = [("data", c_void_p), ("row_stride", c_ssize_t), ("pixel_stride", c_ssize_t)]
+
+
+class Frame(ctypes.Structure):
+    _fields_ = [
+        *((name, c_uint32) for name in ("struct_size", "width", "height", "format")),
+        ("planes", Plane * 4),
+        ("memory", c_uint32),
+        ("other_memory", c_void_p * 4),
+        ("alpha", c_uint32),
+        ("color_tags", c_uint32 * 5),
+        ("orientation", c_uint32),
+        ("field_order", c_uint32),
+        ("fractions", c_int64 * 4),
+        ("profile_and_hdr", c_size_t * 3),
+    ]
+
+
+@pytest.fixture(scope="module")
+def media():
+    library = ctypes.CDLL(str(LIBRARY))
+    library.pxw_last_error.restype = ctypes.c_char_p
+    return library
+
+
+def frame_of(pixel_format, *planes, **fields):
+    """Borrows the arrays."""
+    height, width = planes[0].shape[:2]
+    frame = Frame(ctypes.sizeof(Frame), width, height, pixel_format, **fields)
+    for index, plane in enumerate(planes):
+        frame.planes[index] = Plane(plane.ctypes.data, *plane.strides[:2])
+    return frame
+
+
+def write(media, path, frame):
+    assert media.pxw_image_write(path.encode(), byref(frame), None) == 0, media.pxw_last_error()
+    return path
+
+
+def test_only_pxw_symbols_are_exported():
+    command = ["nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY]
+    symbols = subprocess.check_output(command, text=True).split()
+    assert "pxw_image_read" in symbols
+    assert [symbol for symbol in symbols if not symbol.startswith("pxw_")] == []
+
+
+def test_channel_orders_planes_and_strides(media):
+    strided = noise(9, 20, 4)[::-1, 2:15:2]
+    assert np.array_equal(
+        load(write(media, "a.png", frame_of(ABGR | U8, strided))), strided[..., ::-1]
+    )
+    planes = noise(3, 5, 7)
+    frame = frame_of(BGR | U8 | PLANAR, *planes)
+    assert np.array_equal(load(write(media, "b.png", frame)), np.dstack(planes[::-1]))
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_frames_are_written_upright(media, orientation):
+    values = noise(2, 3, 4)
+    image = Image.fromarray(values)
+    image.getexif()[274] = orientation
+    write(media, "out.png", frame_of(RGBA | U8, values, orientation=orientation))
+    assert np.array_equal(load("out.png"), ImageOps.exif_transpose(image))
+
+
+def test_premultiplied_halves(media):
+    values = np.float16([[[0.25, 2**-15, 3, 0.5], [0, 0, 0, 0], [-1, 0.5, np.inf, 1]]])
+    frame = frame_of(RGBA | F16, values, alpha=1)
+    assert np.array_equal(tifffile.imread(write(media, "out.tif", frame)), values)
+    wanted = 65535 * np.array([[[0.5, 2**-14, 1, 0.5], [0, 0, 0, 0], [0, 0.5, 1, 1]]])
+    assert difference(load_png(write(media, "out.png", frame)), wanted) <= 0.5
+
+
+@pytest.mark.parametrize(
+    "field, value, status, cause",
+    [
+        ("struct_size", 8, ERROR_ARGUMENT, b"struct_size"),
+        ("width", 0, ERROR_FRAME, b"0x2"),
+        ("width", 4, ERROR_FRAME, b"stride"),
+        ("format", RGBA | U8 | PLANAR, ERROR_FRAME, b"plane 1"),
+        ("orientation", 9, ERROR_FRAME, b"orientation"),
+        ("memory", 1, ERROR_FRAME, b"host memory"),
+    ],
+)
+def test_bad_frames(media, field, value, status, cause):
+    values = noise(2, 3, 4)
+    frame = frame_of(RGBA | U8, values)
+    setattr(frame, field, value)
+    assert media.pxw_image_write(b"out.png", byref(frame), None) == status
+    assert media.pxw_last_error().startswith(b"out.png: ") and cause in media.pxw_last_error()
+    assert files_here() == []
+
+
+def test_null_pointers(media):
+    assert media.pxw_image_read(None, None, byref(c_void_p())) == ERROR_ARGUMENT
+    assert media.pxw_image_read(b"in.png", None, None) == ERROR_ARGUMENT
+    assert media.pxw_image_write(b"out.png", None, None) == ERROR_ARGUMENT
+    assert media.pxw_file_write(None, 1) == ERROR_ARGUMENT
+    media.pxw_image_destroy(None)
+    media.pxw_file_destroy(None)
