@@ -41,6 +41,7 @@ vec4 apply() {
     }
     float edge = edge_strength * length(gradient);
     float alpha = pxw_gpuimage ? 1.0 : texelFetch(source, pxw_pixel, 0).a;
-    // A translucent pixel is at most white, which premultiplied is its alpha.
+    // A translucent pixel is at most white, which premultiplied is its alpha. An opaque one, give
+    // or take the rounding of an earlier blur, may go past white.
     return vec4(vec3(alpha < 0.9999 ? min(edge, alpha) : edge), alpha);
 }

@@ -12,9 +12,10 @@ from pictures import assert_looks_same, assert_near, inputs_for, noise, premulti
 
 SIZE = (20, 14)
 # Filters whose formulas mean the same outside the range from 0 to 1.
-UNLIMITED = """brightness color_invert color_matrix contrast convert_format exposure false_color gamma
-gaussian_blur grayscale haze hsb hue lookup luminance_range monochrome multiply_blend normal_blend
-rgb saturation sepia sobel_edge_detection solarize subtract_blend tone_curve vibrance vignette"""
+UNLIMITED = """brightness color_invert color_matrix contrast convert_format exposure false_color
+gamma gaussian_blur grayscale haze hsb hue lookup luminance_range monochrome multiply_blend
+normal_blend rgb saturation sepia sobel_edge_detection solarize subtract_blend tone_curve
+vibrance vignette"""
 each_model = pytest.mark.parametrize("name", sorted(MODELS))
 
 

@@ -29,7 +29,7 @@ def test_tiny_pictures_and_extreme_parameters(device, reference, name):
 
 @each_filter
 def test_floats_beyond_black_and_white_stay_moderate(reference, name):
-    """A division by nearly nothing or a power of a negative number would show here."""
+    """A division by nearly nothing would show here."""
     inputs = [
         (pixels / 255 * (3, 3, 3, 1) - (1, 1, 1, 0)).astype(np.float32)
         for pixels in inputs_for(name, 17, 9, translucent=True)
