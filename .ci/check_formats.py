@@ -57,7 +57,7 @@ def profile_of(path: Path) -> bytes | None:
     return profile
 
 
-def compare(got: Pixels, wanted: Pixels, tolerance: float = 0) -> None:
+def compare(got: Pixels, wanted: Pixels | NDArray[np.float64], tolerance: float = 0) -> None:
     if got.shape != wanted.shape:
         raise Mismatch(f"the shape is {got.shape}, not {wanted.shape}")
     if (worst := np.abs(got - wanted).max()) > tolerance:
@@ -73,7 +73,7 @@ def check_image(binary: Path, path: Path, scratch: Path) -> None:
     if not is_cmyk:
         compare(got, wanted)
     elif profile is None:
-        compare(got, (255 - wanted[..., :3]) * (255 - wanted[..., 3:]) / 255, 0.5)
+        compare(got, (255 - wanted[..., :3]) * (255 - wanted[..., 3:]) / np.float64(255), 0.5)
     else:
         compare(got, to_srgb(path, scratch), 1)
         profile = None

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
+#include <tuple>
 
 namespace cli {
 
@@ -70,10 +71,14 @@ pixweld::Graph make_graph(const pixweld::Context& context, const std::string& te
     }
 }
 
-void check_input_count(const pixweld::Graph& graph, size_t given) {
-    if (given != graph.input_count()) {
-        fail_usage("the graph takes {}, but {} {} given; use one -i for each",
-                   counted(graph.input_count(), "input"), given, given == 1 ? "was" : "were");
+void check_input_count(pixweld::Graph& graph, size_t given) {
+    if (given == graph.input_count()) {
+        return;
+    }
+    try { // The library's own complaint names the node that lacks an input.
+        std::ignore = graph.describe_output(std::vector(given, pixweld::Frame(1, 1, PXW_RGBA8)));
+    } catch (const pixweld::Error& error) {
+        fail_usage("{}; use one -i for each input", error.what());
     }
 }
 

@@ -14,8 +14,8 @@ std::string read_graph_text(const Options& options);
 pixweld::Graph make_graph(const pixweld::Context& context, const std::string& text,
                           const Options& options);
 
-/// Throws UsageError unless the count is the graph's.
-void check_input_count(const pixweld::Graph& graph, size_t given);
+/// Throws UsageError unless the count suits the graph.
+void check_input_count(pixweld::Graph& graph, size_t given);
 void check_output_count(const pixweld::Graph& graph, size_t given);
 
 } // namespace cli
