@@ -13,8 +13,7 @@ function(pixweld_test folder)
         target_compile_options(${folder}_test PRIVATE -O0)
     endif()
     add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1)
-    set_tests_properties(${folder} PROPERTIES
-        TIMEOUT 900 ENVIRONMENT PIXWELD_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
+    set_tests_properties(${folder} PROPERTIES TIMEOUT 900 ENVIRONMENT "${test_environment}")
 endfunction()
 
 pixweld_test(ir pixweld_ir)
@@ -23,3 +22,5 @@ target_compile_definitions(glsl_test PRIVATE FILTERS_DIR="${PROJECT_SOURCE_DIR}/
 pixweld_test(compute pixweld_compute)
 pixweld_test(vulkan pixweld_vulkan)
 pixweld_test(backends pixweld_vulkan pixweld_cpu pixweld_reference)
+find_package(nlohmann_json REQUIRED)
+pixweld_test(api pixweld nlohmann_json::nlohmann_json)

@@ -40,7 +40,7 @@ struct Traits {
     size_t max_plane_bytes = SIZE_MAX;
     size_t cache_bytes = 0; ///< The last-level cache, if known.
     /// How many simple operations take as long as moving one byte to or from memory.
-    float operations_per_byte = 4;
+    float operations_per_byte = 8;
 };
 
 enum class Placement : uint8_t { Device, Host };

@@ -36,6 +36,7 @@ struct Node {
     [[nodiscard]] const glsl::Parameter& parameter(uint32_t index) const;
     /// Throws if there is none.
     [[nodiscard]] uint32_t parameter_index(std::string_view key) const;
+    [[nodiscard]] uint32_t amount_index() const;
     [[nodiscard]] uint32_t repeat_index() const;
 
     [[nodiscard]] bool enabled() const;

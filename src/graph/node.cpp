@@ -37,6 +37,7 @@ bool is_common_key(std::string_view name) {
 }
 
 uint32_t Node::parameter_count() const { return own_count(*this) + common_key_count; }
+uint32_t Node::amount_index() const { return own_count(*this) + amount_key; }
 uint32_t Node::repeat_index() const { return own_count(*this) + repeat; }
 
 const glsl::Parameter& Node::parameter(uint32_t index) const {
@@ -61,7 +62,7 @@ uint32_t Node::parameter_index(std::string_view key) const {
 
 bool Node::enabled() const { return values[own_count(*this) + enable][0] != 0; }
 bool Node::branch_enabled() const { return values[own_count(*this) + enable_branch][0] != 0; }
-double Node::amount() const { return values[own_count(*this) + amount_key][0]; }
+double Node::amount() const { return values[amount_index()][0]; }
 
 const std::vector<glsl::Input>& Node::input_info() const {
     return is_self ? filter->program.apply_inputs : filter->program.inputs();

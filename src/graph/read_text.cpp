@@ -20,11 +20,6 @@ public:
     Graph read() {
         for (const Call& call : calls_) {
             graph_.reserve_name(call.name.text);
-            for (const Word& label : call.inputs) {
-                if (const auto input = input_number(label.text)) {
-                    labelled_inputs_.insert(*input);
-                }
-            }
         }
         for (const Call& call : calls_) {
             const uint32_t node = add_node(call);
@@ -178,13 +173,17 @@ private:
              did_you_mean(label, names));
     }
 
-    /// Labels come first, then what the comma brings, then the graph's inputs that no label names.
+    /// Labels come first, then what the comma brings, then the graph's inputs that are unused so
+    /// far.
     void connect_inputs(uint32_t node) {
         const Call& call = calls_[node];
         const Node& reader = graph_.nodes()[node];
         uint32_t input = 0;
         for (const Word& label : call.inputs) {
             at(label, [&] { graph_.connect(port_labelled(label.text, reader), node, input++); });
+            if (const auto number = input_number(label.text)) {
+                labelled_inputs_.insert(*number);
+            }
         }
         at(call.filter, [&] {
             if (call.follows_comma) {

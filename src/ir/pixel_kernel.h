@@ -26,8 +26,9 @@ constexpr uint32_t words(uint32_t planes) { return plane_width(planes); }
 ///
 /// Its images are planes. Own and Fetch give a pixel's bytes, little-endian, from the Quad's first
 /// word on, with zeros after them; Emit takes the same and ignores the rest. Each written plane has
-/// exactly one Emit. Block memories are read-only: those loaded at constant indexes lie below
-/// `uniform_words`, and tables, loaded at any index, lie from there to `block_words`.
+/// exactly one Emit, and no Load or Store is of a Quad. Block memories are read-only: those loaded
+/// at constant indexes lie below `uniform_words`, and tables, loaded at any index, lie from there
+/// to `block_words`.
 struct PixelKernel {
     Function body;
     std::vector<PlaneUse> planes;

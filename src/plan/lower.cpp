@@ -125,8 +125,9 @@ private:
             if (role == Role::Runs) {
                 const StageId first_stage = builder_.next_stage();
                 std::vector<EdgeId> results = run_repeatedly(node);
-                const bool can_change =
-                    composite_ == nullptr || !node.enabled() || node.amount() != 1;
+                const bool can_change = composite_ == nullptr ||
+                                        node.passed.contains(node.amount_index()) ||
+                                        !node.enabled() || node.amount() != 1;
                 return can_change && !node.inputs.empty()
                            ? mixed_with_input(node, results, first_stage)
                            : results;

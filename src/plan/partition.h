@@ -13,7 +13,7 @@ enum class Fusion : uint8_t {
 struct Options {
     Fusion fusion = Fusion::Full;
     uint32_t max_planes = 64;
-    float operations_per_byte = 4;
+    float operations_per_byte = 8;
 };
 
 /// Stages that one kernel writes to memory. It computes whatever else they need as it goes.

@@ -79,16 +79,19 @@ Reads& reads_of(StageCost& cost, EdgeId edge) {
 
 StageCost cost_of(const Pipeline& pipeline, const Stage& stage) {
     const ir::Function code = code_of(pipeline, stage);
-    const std::vector<bool> per_pixel =
-        ir::find_varying(code, ir::Structure(code), [](const ir::Inst& inst) {
-            return (inst.op >= Op::PixelX && inst.op <= Op::Fetch) || inst.op == Op::Carried;
-        });
+    const ir::Structure structure(code);
+    const std::vector<bool> per_pixel = ir::find_varying(code, structure, [](const ir::Inst& inst) {
+        return (inst.op >= Op::PixelX && inst.op <= Op::Fetch) || inst.op == Op::Carried;
+    });
     StageCost cost;
     double repeats = 1;
     for (Value value = 0; value < code.size(); ++value) {
         const ir::Inst& inst = code[value];
         if (inst.op == Op::Loop || inst.op == Op::EndLoop) {
             repeats *= inst.op == Op::Loop ? guessed_iterations : 1 / guessed_iterations;
+        } else if ((inst.op == Op::If || inst.op == Op::EndIf) &&
+                   !per_pixel[structure.region(value).begin]) {
+            repeats *= inst.op == Op::If ? 0.5 : 2; // All pixels take the same one of its two arms.
         } else if (inst.op == Op::Own) {
             reads_of(cost, inst.imm).own = true;
         } else if (inst.op == Op::Fetch) {

@@ -1,0 +1,64 @@
+"""Other programs doing the same work, each with its buffers made beforehand."""
+
+import time
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+
+# As in `pixweld bench`: four times a 64 MiB cache.
+ROTATED_BYTES = 4 * 64 * 2**20
+
+
+def frames_to_rotate(frame: Pixels) -> int:
+    return ROTATED_BYTES // (2 * frame.nbytes) + 1
+
+
+def opencv_hue(rgba: Pixels, threads: int, runs: int) -> tuple[list[float], Pixels, str]:
+    """cvtColor, LUT, cvtColor: the times, the last result and OpenCV's version."""
+    import cv2
+
+    cv2.setNumThreads(threads)
+    table = np.repeat(np.arange(256, dtype=np.uint8).reshape(1, 256, 1), 3, axis=2)
+    table[0, :180, 0] = (np.arange(180) + 20) % 180  # Its 8-bit hue counts in steps of 2 degrees.
+    pairs = [(rgba.copy(), np.zeros_like(rgba)) for _ in range(frames_to_rotate(rgba))]
+    hsv = np.zeros((*rgba.shape[:2], 3), np.uint8)
+    times = []
+    for run in range(len(pairs) + runs):
+        source, target = pairs[run % len(pairs)]
+        start = time.perf_counter()
+        cv2.cvtColor(source, cv2.COLOR_RGB2HSV, hsv)
+        cv2.LUT(hsv, table, hsv)
+        cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB, target, 4)
+        times.append(1000 * (time.perf_counter() - start))
+    return times[len(pairs) :], target, str(cv2.__version__)
+
+
+def cuda_copy(rgba: Pixels, runs: int) -> list[float]:
+    """A CUDA kernel that moves 16 bytes a thread, to check that pixweld's own copy is a fast one."""
+    import cupy
+
+    kernel = cupy.RawKernel(
+        """extern "C" __global__ void copy(const uint4* from, uint4* to, int count) {
+               int i = blockIdx.x * blockDim.x + threadIdx.x;
+               if (i < count) to[i] = from[i];
+           }""",
+        "copy",
+    )
+    pairs = [(cupy.asarray(rgba), cupy.zeros_like(rgba)) for _ in range(frames_to_rotate(rgba))]
+    count = rgba.nbytes // 16
+    # Long enough that everything after it is queued before it ends, so no launch time is counted.
+    ballast = cupy.zeros(2**30, cupy.float32)
+    for _ in range(8):
+        ballast += 1
+    events: list[Any] = [cupy.cuda.Event() for _ in range(len(pairs) + runs + 1)]
+    for run, event in enumerate(events):
+        kernel(((count + 255) // 256,), (256,), (*pairs[run % len(pairs)], np.int32(count)))
+        event.record()
+    events[-1].synchronize()
+    if not all(bool((source == target).all()) for source, target in pairs):
+        raise SystemExit("the CUDA copy is wrong")
+    timed = events[len(pairs) :]
+    return [float(cupy.cuda.get_elapsed_time(*pair)) for pair in zip(timed, timed[1:])]

@@ -1,0 +1,13 @@
+function(pixweld_example source expected_output)
+    cmake_path(GET source STEM name)
+    add_executable(example_${name} ${source})
+    target_link_libraries(example_${name} PRIVATE pixweld::pixweld)
+    pixweld_warnings(example_${name})
+    add_test(NAME example_${name} COMMAND example_${name})
+    set_tests_properties(example_${name} PROPERTIES
+        PASS_REGULAR_EXPRESSION "^${expected_output}" ENVIRONMENT "${test_environment}")
+endfunction()
+
+set(CMAKE_C_STANDARD 99)
+pixweld_example(invert.c "245 235 225")
+pixweld_example(fade.cpp "200 100 50")

@@ -1,0 +1,10 @@
+/// The two passes of `separable`.
+/// Internal.
+/// Input: source. The picture.
+/// Graph: convolve_axis=vertical=true:radius=$radius:weights=$weights:spacing=$down,
+/// Graph: convolve_axis=vertical=false:radius=$radius:weights=$weights:spacing=$across
+
+uniform int radius = 0;
+uniform float weights[3001];
+uniform float across = 1.0;
+uniform float down = 1.0;
