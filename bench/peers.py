@@ -36,6 +36,34 @@ def opencv_hue(rgba: Pixels, threads: int, runs: int) -> tuple[list[float], Pixe
     return times[len(pairs) :], target, str(cv2.__version__)
 
 
+def cuda_round_trip(rgba: Pixels, runs: int) -> list[float]:
+    """Pinned copies up and down at once: what this machine's bus allows."""
+    import cupy
+    import cupyx
+
+    lanes = [
+        (cupyx.zeros_like_pinned(rgba), cupyx.zeros_like_pinned(rgba), cupy.zeros_like(rgba))
+        for _ in range(frames_to_rotate(rgba))
+    ]
+    result = cupy.asarray(rgba)
+    up, down = cupy.cuda.Stream(non_blocking=True), cupy.cuda.Stream(non_blocking=True)
+    for source, _, _ in lanes:
+        source[...] = rgba
+    cupy.cuda.Device().synchronize()
+    times = []
+    for run in range(len(lanes) + runs):
+        source, target, on_device = lanes[run % len(lanes)]
+        start = time.perf_counter()
+        on_device.set(source, stream=up)
+        result.get(out=target, stream=down, blocking=False)
+        up.synchronize()
+        down.synchronize()
+        times.append(1000 * (time.perf_counter() - start))
+    if not np.array_equal(target, on_device.get()):
+        raise SystemExit("the CUDA round trip is wrong")
+    return times[len(lanes) :]
+
+
 def cuda_copy(rgba: Pixels, runs: int) -> list[float]:
     """A CUDA kernel that moves 16 bytes a thread, to check that pixweld's own copy is a fast one."""
     import cupy

@@ -86,7 +86,9 @@ class Benchmark:
             rows.append([f"`{name}`", *times[:2], ratio, *times[2:], report["error"]])
         print_table(f"{device['backend']} on {device['name']} ({device['driver']})", rows)
         if importlib.util.find_spec("cupy"):
-            print(f"\nThe same copy as a CUDA kernel: {figure_of(peers.cuda_copy(self.rgba, self.args.runs))}")
+            copy = figure_of(peers.cuda_copy(self.rgba, self.args.runs))
+            both_ways = figure_of(peers.cuda_round_trip(self.rgba, self.args.runs))
+            print(f"\nCUDA's copy kernel: {copy}. Its pinned copies, both ways at once: {both_ways}.")
 
     def on_cpu(self, device: Report) -> None:
         rows = [["Workload", "Threads", "pixweld", "memcpy", "Error", "OpenCV", "Its error", "OpenCV ÷ pixweld"]]

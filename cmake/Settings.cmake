@@ -23,7 +23,9 @@ if(PIXWELD_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 if(PIXWELD_SANITIZE)
-    add_compile_options(-fsanitize=${PIXWELD_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+    # glslang is built without the type information that the vptr check needs.
+    add_compile_options(-fsanitize=${PIXWELD_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all
+                        -O1 -g1)
     add_link_options(-fsanitize=${PIXWELD_SANITIZE})
 endif()
 

@@ -21,8 +21,6 @@ set_source_files_properties(core/status.cpp PROPERTIES
 pixweld_part(ir ir pixweld_core)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 pixweld_part(glsl glsl pixweld_ir glslang::glslang glslang::glslang-default-resource-limits)
-# glslang is built without type information, which this one check needs.
-target_compile_options(pixweld_glsl PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=vptr>)
 pixweld_part(compute backends/compute pixweld_ir)
 pixweld_part(vulkan backends/vulkan pixweld_compute pixweld_glsl glslang::SPIRV)
 pixweld_part(host backends/host pixweld_ir)

@@ -24,3 +24,28 @@ pixweld_test(vulkan pixweld_vulkan)
 pixweld_test(backends pixweld_vulkan pixweld_cpu pixweld_reference)
 find_package(nlohmann_json REQUIRED)
 pixweld_test(api pixweld nlohmann_json::nlohmann_json)
+
+# A locale with a decimal comma, made here so that the system need not have one.
+find_program(LOCALEDEF localedef)
+if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
+    set(locale ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
+    add_custom_command(OUTPUT ${locale}/LC_NUMERIC COMMAND ${LOCALEDEF} -i de_DE -f UTF-8 ${locale})
+    target_sources(api_test PRIVATE ${locale}/LC_NUMERIC)
+    set_property(TEST api APPEND PROPERTY ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
+if(PIXWELD_APPS)
+    find_package(Python3 REQUIRED)
+    function(pixweld_python_test name)
+        add_test(NAME ${name} COMMAND Python3::Interpreter ${ARGN}
+                 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+        set_property(TEST ${name} PROPERTY ENVIRONMENT ${test_environment}
+                     PIXWELD_BIN=$<TARGET_FILE:pixweld_cli> PIXWELD_LIB=$<TARGET_FILE:pixweld>)
+    endfunction()
+    pixweld_python_test(filters -m pytest -q -rs -p no:cacheprovider tests/filters)
+    pixweld_python_test(cli -m pytest -q -rs -p no:cacheprovider tests/cli)
+    pixweld_python_test(filter_reference scripts/filter_reference.py --check $<TARGET_FILE:pixweld_cli>)
+endif()
+
+add_test(NAME exports COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:pixweld> -DNM=${CMAKE_NM}
+         -DHEADERS=${PROJECT_SOURCE_DIR}/include/pixweld -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)

@@ -112,7 +112,9 @@ Case copy_case(const Case& content, size_t bytes) {
     return copy;
 }
 
-/// The kernels and the copies take turns, so that a change of clock speed touches them alike.
+/// The kernels and the copies take turns, so that a change of clock speed touches them alike. Each
+/// timed run follows an untimed one of its own kind, since a run pays for writing back what the one
+/// before it left in the cache, and a GPU's copy engine leaves less there than a kernel.
 void time_on_device(const pixweld::Context& context, pixweld::Graph& graph, const Case& content,
                     BenchReport& report) {
     const Case copy = copy_case(content, report.bytes);
@@ -127,10 +129,17 @@ void time_on_device(const pixweld::Context& context, pixweld::Graph& graph, cons
     std::vector<double> copy_api;
     std::vector<double> copy_kernel;
     for (size_t run = 0; run < report.rotated_frames + report.runs; ++run) {
-        const pixweld::Ticket ticket = frames.run_next(graph);
-        const Rotation::Set& pair = api_frames.next();
-        const double api_ms = context.copy(pair.inputs[0].frame(), pair.outputs[0].frame());
-        const double kernel_ms = on_gpu ? kernel_time(kernel_frames.run_next(copy_graph)) : 0;
+        const auto second_of_two = [](const auto& work) {
+            work();
+            return work();
+        };
+        const pixweld::Ticket ticket = second_of_two([&] { return frames.run_next(graph); });
+        const double api_ms = second_of_two([&] {
+            const Rotation::Set& pair = api_frames.next();
+            return context.copy(pair.inputs[0].frame(), pair.outputs[0].frame());
+        });
+        const double kernel_ms = second_of_two(
+            [&] { return on_gpu ? kernel_time(kernel_frames.run_next(copy_graph)) : 0; });
         if (run < report.rotated_frames) {
             continue; // The first round warms up.
         }

@@ -14,7 +14,7 @@ uniform int upper_skin_tone_color = 0;     /// Where an adjustment above 0 leads
 const int orange = 1;
 
 vec4 apply(vec4 c) {
-    float turns = hue_of(c.rgb);
+    float turns = hue_in_sixths(c.rgb) / 6.0;
     float away = 2.0 * abs(fract(turns - skin_hue + 0.5) - 0.5);
     float adjust = skin_tone_adjust * min(exp(-away * away * skin_hue_threshold), 1.0);
 

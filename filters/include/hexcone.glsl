@@ -8,13 +8,13 @@ float chroma(vec3 c) {
     return highest(c) - min(min(c.r, c.g), c.b);
 }
 
-// From -1/6 to 5/6, and 0 for a grey.
-float hue_of(vec3 c) {
+// In sixths of a turn, from -1 to 5, and 0 for a grey.
+float hue_in_sixths(vec3 c) {
     vec3 slopes = c.gbr - c.brg;
     vec2 sector = vec2(slopes.b, 4.0);
     sector = c.g == highest(c) ? vec2(slopes.g, 2.0) : sector;
     sector = c.r == highest(c) ? vec2(slopes.r, 0.0) : sector;
-    return (sector.y + sector.x / max(chroma(c), 1e-20)) * (1.0 / 6.0);
+    return sector.y + sector.x / (chroma(c) + 1e-20);
 }
 
 // The colour of this hue whose highest channel is `top` and whose lowest is `spread` less.

@@ -125,7 +125,7 @@ void carry_tags(const pxw_frame& input, pxw_frame& output) {
 
 std::string explain(const run::Binding& binding, const run::Context& context, pxw_text_form form) {
     const plan::Plan& plan = binding.program->plan;
-    const plan::Explanation explanation(*binding.graph, binding.lowered, plan,
+    const plan::Explanation explanation(*binding.graph, binding.lowered, plan, binding.launch,
                                         context.entry().backend, context.entry().info.name);
     switch (form) {
     case PXW_FORM_TEXT: return explanation.text();
@@ -135,9 +135,9 @@ std::string explain(const run::Binding& binding, const run::Context& context, px
     default: fail(PXW_ERROR_ARGUMENT, "{} is not a pxw_text_form", form);
     }
     std::vector<std::string> sources;
-    for (const plan::Pass& pass : plan.passes) {
+    for (const uint32_t pass : binding.launch.passes) {
         sources.push_back(fmt::format("// pass {}\n{}", sources.size() + 1,
-                                      context.device().source(pass.kernel)));
+                                      context.device().source(plan.passes[pass].kernel)));
     }
     return join(sources, "\n");
 }

@@ -3,6 +3,7 @@
 #include "ir/evaluate.h"
 
 #include <bit>
+#include <map>
 
 namespace pxw::ir {
 namespace {
@@ -170,24 +171,23 @@ private:
 
     /// Bytes that were only unpacked go back without becoming floats.
     std::optional<Value> fold_pack() {
-        const Value first = at(x_).args[0];
-        bool whole_word = true;
+        Inst rest = inst_;
+        // By the word they come from and how far left they move, the bits that those bytes fill.
+        std::map<std::pair<Value, int>, uint32_t> moves;
         for (uint32_t i = 0; i < 4; ++i) {
-            const Inst channel = at(inst_.args[i]);
-            if (channel.op != Op::UnpackUnorm8) {
-                return std::nullopt;
+            if (const Inst channel = at(inst_.args[i]); channel.op == Op::UnpackUnorm8) {
+                moves[{channel.args[0], 8 * static_cast<int>(i - channel.imm)}] |= 255U << (8 * i);
+                rest.args[i] = b_.f32(0);
             }
-            whole_word = whole_word && channel.args[0] == first && channel.imm == i;
         }
-        if (whole_word) {
-            return first;
+        if (moves.empty()) {
+            return std::nullopt;
         }
-        Value word = b_.u32(0);
-        for (uint32_t i = 0; i < 4; ++i) {
-            const Inst channel = at(inst_.args[i]);
-            const Value shifted = b_.op(Op::Shr, channel.args[0], b_.u32(8 * channel.imm));
-            const Value byte = b_.op(Op::And, shifted, b_.u32(255));
-            word = b_.op(Op::Or, word, b_.op(Op::Shl, byte, b_.u32(8 * i)));
+        Value word = b_.emit(rest);
+        for (const auto& [move, bits] : moves) {
+            const auto [source, left] = move;
+            const Value moved = b_.op(left > 0 ? Op::Shl : Op::Shr, source, b_.u32(std::abs(left)));
+            word = b_.op(Op::Or, word, b_.op(Op::And, moved, b_.u32(bits)));
         }
         return word;
     }

@@ -78,7 +78,7 @@ enum class Op : uint8_t {
     Atomic, ///< (index, value, kind, comparand) gives the old value; kind is a Const AtomicKind.
 
     // If c ... Else ... EndIf Phi*. Else is always there. Values of an arm end with it.
-    If, ///< imm is 1 for a branch that must not be flattened into Selects.
+    If, ///< imm is 1 if the first arm is the usual one, and it must not be flattened to Selects.
     Else,
     EndIf,
     Phi, ///< (value after the first arm, value after the second)

@@ -16,7 +16,7 @@ using PassSummary = Explanation::PassSummary;
 uint64_t bytes_of(const std::vector<Picture>& pictures) {
     uint64_t bytes = 0;
     for (const Picture& picture : pictures) {
-        bytes += picture.only_if_mixing ? 0 : picture.bytes;
+        bytes += picture.bytes;
     }
     return bytes;
 }
@@ -69,8 +69,7 @@ PassSummary summarise(const Pass& pass, const graph::Graph& graph, const Lowered
         std::vector<Picture>& list = pass.kernel.planes[i].written ? summary.writes : summary.reads;
         auto picture = std::ranges::find(list, name, &Picture::name);
         if (picture == list.end()) {
-            picture = list.insert(picture,
-                                  {name, format.name, size, 0, plane.only_if_mixing, plane.buffer});
+            picture = list.insert(picture, {name, format.name, size, 0, plane.buffer});
         }
         picture->bytes += size.pixels() * format.pixel_bytes;
     }
@@ -81,10 +80,10 @@ std::string pictures_text(const std::vector<Picture>& pictures) {
     std::vector<std::string> parts;
     parts.reserve(pictures.size());
     for (const Picture& picture : pictures) {
-        parts.push_back(fmt::format(
-            "{} ({}{}, {})", picture.name, picture.format,
-            picture.buffer == none ? "" : fmt::format(" in buffer {}", picture.buffer),
-            picture.only_if_mixing ? "only for an amount below 1" : bytes_text(picture.bytes)));
+        parts.push_back(
+            fmt::format("{} ({}{}, {})", picture.name, picture.format,
+                        picture.buffer == none ? "" : fmt::format(" in buffer {}", picture.buffer),
+                        bytes_text(picture.bytes)));
     }
     return parts.empty() ? "nothing" : join(parts, ", ");
 }
@@ -96,8 +95,7 @@ Json pictures_json(const std::vector<Picture>& pictures) {
                         {"format", picture.format},
                         {"width", picture.size.width},
                         {"height", picture.size.height},
-                        {"bytes", picture.bytes},
-                        {"only_if_mixing", picture.only_if_mixing}});
+                        {"bytes", picture.bytes}});
     }
     return list;
 }
@@ -105,11 +103,11 @@ Json pictures_json(const std::vector<Picture>& pictures) {
 } // namespace
 
 Explanation::Explanation(const graph::Graph& graph, const Lowered& lowered, const Plan& plan,
-                         std::string backend, std::string device)
+                         const Launch& launch, std::string backend, std::string device)
     : backend_(std::move(backend)), device_(std::move(device)), buffer_count_(plan.buffer_count) {
     std::set<std::string> planned;
-    for (const Pass& pass : plan.passes) {
-        passes_.push_back(summarise(pass, graph, lowered));
+    for (const uint32_t pass : launch.passes) {
+        passes_.push_back(summarise(plan.passes[pass], graph, lowered));
         planned.insert(passes_.back().nodes.begin(), passes_.back().nodes.end());
     }
     for (const graph::Node& node : graph.nodes()) {
@@ -168,8 +166,8 @@ std::string Explanation::dot() const {
         text += fmt::format("  pass{0} [shape=box, label=\"pass {0}\\n{1}\"];\n", i + 1,
                             join(pass.steps, "\\n"));
         for (const Picture& picture : pass.reads) {
-            text += fmt::format("  \"{}\" -> pass{} [label=\"{}\"{}];\n", picture.name, i + 1,
-                                picture.format, picture.only_if_mixing ? ", style=dashed" : "");
+            text += fmt::format("  \"{}\" -> pass{} [label=\"{}\"];\n", picture.name, i + 1,
+                                picture.format);
         }
         for (const Picture& picture : pass.writes) {
             text += fmt::format("  pass{} -> \"{}\" [label=\"{}\\n{}\"];\n", i + 1, picture.name,

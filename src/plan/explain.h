@@ -9,7 +9,7 @@ namespace pxw::plan {
 class Explanation {
 public:
     Explanation(const graph::Graph& graph, const Lowered& lowered, const Plan& plan,
-                std::string backend, std::string device);
+                const Launch& launch, std::string backend, std::string device);
 
     [[nodiscard]] std::string text() const;
     [[nodiscard]] std::string json() const;
@@ -20,7 +20,7 @@ public:
         std::string format;
         Size size;
         uint64_t bytes = 0;
-        bool only_if_mixing = false;
+
         uint32_t buffer = none;
     };
     struct PassSummary {

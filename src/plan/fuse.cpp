@@ -1,5 +1,6 @@
 #include "plan/fuse.h"
 
+#include "ir/transform.h"
 #include "plan/stage_code.h"
 
 #include <algorithm>
@@ -30,7 +31,7 @@ public:
     }
 
     /// With no coordinates, at the pixel being made.
-    Pixel read(EdgeId id, Value x, Value y, bool only_if_mixing) {
+    Pixel read(EdgeId id, Value x, Value y) {
         const Edge& edge = pipeline.edges[id];
         const bool is_input = edge.stage == none;
         const Format& format =
@@ -39,12 +40,11 @@ public:
             first_plane_.try_emplace(id, static_cast<uint32_t>(planes_.size()));
         if (is_new) {
             add_planes(is_input ? Home::Input : Home::Intermediate, is_input ? edge.origin : id,
-                       format, edge.size, false);
+                       format, edge.size);
         }
         std::vector<Value> quads;
         for (uint32_t plane = entry->second; plane < entry->second + format.plane_count; ++plane) {
-            planes_[plane].fetched |= x != ir::no_value;
-            planes_[plane].only_if_mixing &= only_if_mixing;
+
             quads.push_back(
                 b.emit(x == ir::no_value ? Op::Own : Op::Fetch, Type::Quad, plane, x, y));
         }
@@ -65,25 +65,13 @@ public:
         write(Home::Intermediate, id, format_of(storage_format(edge)), edge.size, pixel);
     }
 
-    /// Planes that turned out to be unread are left out.
     Pass finish(SizeId size) {
         Pass pass;
-        pass.kernel.body = b.finish();
+        pass.kernel.body = ir::simplified(b.finish());
+        pass.planes = planes_;
         pass.size = size;
         pass.stages.assign(stages.begin(), stages.end());
-        std::vector<uint32_t> renamed(planes_.size(), none);
-        for (ir::Inst& inst : pass.kernel.body.code) {
-            if (inst.op != Op::Own && inst.op != Op::Fetch && inst.op != Op::Emit) {
-                continue;
-            }
-            if (renamed[inst.imm] == none) {
-                renamed[inst.imm] = static_cast<uint32_t>(pass.planes.size());
-                pass.planes.push_back(planes_[inst.imm]);
-                pass.kernel.planes.push_back(
-                    {format_of(pass.planes.back().format).pixel_bytes, inst.op == Op::Emit});
-            }
-            inst.imm = renamed[inst.imm];
-        }
+        keep_used_planes(pass);
         return pass;
     }
 
@@ -97,20 +85,19 @@ private:
                                           : pxw_format{PXW_F32});
     }
 
-    void add_planes(Home home, uint32_t index, const Format& format, SizeId size, bool written) {
+    void add_planes(Home home, uint32_t index, const Format& format, SizeId size) {
         for (uint32_t plane = 0; plane < format.plane_count; ++plane) {
             planes_.push_back({.home = home,
                                .index = index,
                                .plane = plane,
                                .format = format.code,
-                               .size = size,
-                               .only_if_mixing = !written});
+                               .size = size});
         }
     }
 
     void write(Home home, uint32_t index, const Format& format, SizeId size, const Pixel& pixel) {
         auto plane = static_cast<uint32_t>(planes_.size());
-        add_planes(home, index, format, size, true);
+        add_planes(home, index, format, size);
         for (const Value quad : pack(b, format, pixel)) {
             b.emit(Op::Emit, Type::Void, plane++, quad);
         }
@@ -137,7 +124,7 @@ public:
 
     Pixel own(EdgeId edge) override {
         if (kernel_.is_in_memory(edge)) {
-            return kernel_.read(edge, tap_[0], tap_[1], only_if_mixing_);
+            return kernel_.read(edge, tap_[0], tap_[1]);
         }
         if (const auto known = known_.find(edge); known != known_.end()) {
             return known->second;
@@ -146,18 +133,11 @@ public:
         return Site(*this).compute(edge);
     }
 
-    Pixel own_if_mixing(EdgeId edge) override {
-        const bool before = std::exchange(only_if_mixing_, true);
-        const Pixel pixel = own(edge);
-        only_if_mixing_ = before;
-        return pixel;
-    }
-
     Pixel fetch(EdgeId edge, Value x, Value y) override {
         Site tap(kernel_);
         tap.tap_ = {x, y};
         tap.tap_size_ = kernel_.pipeline.edges[edge].size;
-        tap.only_if_mixing_ = only_if_mixing_;
+
         return tap.own(edge);
     }
 
@@ -199,6 +179,7 @@ private:
         std::set<StageId> needed = {last};
         for (auto stage = needed.rbegin(); stage != needed.rend(); ++stage) {
             const Stage& reader = at(*stage);
+            // A Mix that cannot skip its node asks for the original only if it does mix.
             const bool mixes_late = reader.kind == StageKind::Mix && reader.detail == none;
             for (const Reads& reads : kernel_.partition.costs[*stage].reads) {
                 const bool waits = mixes_late && reads.edge == reader.inputs[0];
@@ -212,9 +193,7 @@ private:
     }
 
     std::vector<Pixel> run(StageId stage) {
-        if (!only_if_mixing_) {
-            kernel_.stages.insert(stage);
-        }
+        kernel_.stages.insert(stage);
         return remember(stage, emit_stage(b_, kernel_.pipeline, at(stage), *this));
     }
 
@@ -251,11 +230,30 @@ private:
     ir::Builder& b_;
     std::array<Value, 2> tap_ = {ir::no_value, ir::no_value};
     SizeId tap_size_ = 0;
-    bool only_if_mixing_ = false;
+
     std::map<EdgeId, Pixel> known_;
 };
 
 } // namespace
+
+void keep_used_planes(Pass& pass) {
+    const std::vector<PlaneRef> all = std::exchange(pass.planes, {});
+    pass.kernel.planes.clear();
+    std::vector<uint32_t> renamed(all.size(), none);
+    for (ir::Inst& inst : pass.kernel.body.code) {
+        if (inst.op != Op::Own && inst.op != Op::Fetch && inst.op != Op::Emit) {
+            continue;
+        }
+        if (renamed[inst.imm] == none) {
+            renamed[inst.imm] = static_cast<uint32_t>(pass.planes.size());
+            pass.planes.emplace_back(all[inst.imm]).fetched = false;
+            pass.kernel.planes.push_back(
+                {format_of(all[inst.imm].format).pixel_bytes, inst.op == Op::Emit});
+        }
+        inst.imm = renamed[inst.imm];
+        pass.planes[inst.imm].fetched |= inst.op == Op::Fetch;
+    }
+}
 
 Pass fuse(const Pipeline& pipeline, const Partition& partition, const Group& group,
           const std::vector<bool>& is_read, Fusion fusion) {

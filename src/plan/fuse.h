@@ -9,4 +9,7 @@ namespace pxw::plan {
 Pass fuse(const Pipeline& pipeline, const Partition& partition, const Group& group,
           const std::vector<bool>& is_read, Fusion fusion);
 
+/// Drops the planes that a pass's code does not name, and notes how it uses the rest.
+void keep_used_planes(Pass& pass);
+
 } // namespace pxw::plan

@@ -144,7 +144,7 @@ private:
 void Hoister::hoist(Pass& pass) {
     ir::PixelKernel& kernel = pass.kernel;
     const uint32_t first_slot = ir::geometry::words(static_cast<uint32_t>(kernel.planes.size()));
-    const Function fused = ir::simplified(std::move(kernel.body));
+    const Function fused = std::move(kernel.body);
     Rewriter rewriter(fused, prologue_, lift_arithmetic_, first_slot);
     Function body = rewriter.rewrite();
 

@@ -4,6 +4,7 @@
 #include "ir/interpreter.h"
 #include "plan/fuse.h"
 #include "plan/hoist.h"
+#include "plan/usual_path.h"
 
 #include <algorithm>
 #include <map>
@@ -27,6 +28,9 @@ std::vector<Pass> fuse_groups(const Pipeline& pipeline, const Partition& cuts,
             if (plane.home == Home::Intermediate) {
                 is_read[plane.index] = true;
             }
+        }
+        if (auto twin = options.fusion == Fusion::None ? std::nullopt : usual_twin(pass)) {
+            passes.push_back(std::move(*twin));
         }
         if (!pass.planes.empty()) {
             passes.push_back(std::move(pass));
@@ -88,9 +92,18 @@ Plan make_plan(const Pipeline& pipeline, const Options& options) {
     return plan;
 }
 
-std::vector<uint32_t> make_blocks(const Plan& plan, std::span<const uint32_t> values) {
+Launch make_launch(const Plan& plan, std::span<const uint32_t> values) {
     std::vector<uint32_t> words(values.size() + plan.block_words, 0);
     std::ranges::copy(values, words.begin());
+    std::vector<uint32_t> passes;
+    for (uint32_t i = 0; i < plan.passes.size(); ++i) {
+        const ir::Function& conditions = plan.passes[i].replaces_last_if;
+        if (conditions.code.empty()) {
+            passes.push_back(i);
+        } else if (!ir::Interpreter(conditions).run(words)) {
+            passes.back() = i;
+        }
+    }
     ir::Interpreter(plan.prologue).run(words);
     words.erase(words.begin(), words.begin() + static_cast<ptrdiff_t>(values.size()));
 
@@ -106,7 +119,7 @@ std::vector<uint32_t> make_blocks(const Plan& plan, std::span<const uint32_t> va
             write_size(ir::geometry::plane_width(i), pass.planes[i].size);
         }
     }
-    return words;
+    return {std::move(passes), std::move(words)};
 }
 
 } // namespace pxw::plan

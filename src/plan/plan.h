@@ -14,9 +14,8 @@ struct PlaneRef {
     uint32_t plane = 0;
     pxw_format format = 0;
     SizeId size = 0;
-    uint32_t buffer = none;     ///< For an intermediate. Those that never live at once share one.
-    bool fetched = false;       ///< Read at other places than the pixel being made.
-    bool only_if_mixing = true; ///< Read only while a node's amount is not 1.
+    uint32_t buffer = none; ///< For an intermediate. Those that never live at once share one.
+    bool fetched = false;   ///< Read at other places than the pixel being made.
 };
 
 struct Pass {
@@ -25,6 +24,9 @@ struct Pass {
     SizeId size = 0;
     uint32_t block_place = 0;    ///< In words, among the blocks of all passes.
     std::vector<StageId> stages; ///< All that it computes.
+    /// If not empty: it runs in place of the pass before it whenever the values meet these
+    /// Requires.
+    ir::Function replaces_last_if;
 };
 
 struct TableCopy {
@@ -44,7 +46,12 @@ struct Plan {
 
 Plan make_plan(const Pipeline& pipeline, const Options& options);
 
-/// The blocks of all passes for these values, whole but for the planes' strides.
-std::vector<uint32_t> make_blocks(const Plan& plan, std::span<const uint32_t> values);
+/// What a plan does with one set of values.
+struct Launch {
+    std::vector<uint32_t> passes; ///< Those that run.
+    std::vector<uint32_t> blocks; ///< Of all passes, whole but for the planes' strides.
+};
+
+Launch make_launch(const Plan& plan, std::span<const uint32_t> values);
 
 } // namespace pxw::plan

@@ -173,8 +173,9 @@ private:
             results.push_back(own(i));
         }
         const Value amount = b_.block_word(Type::F32, stage_.place);
-        b_.begin_if(b_.op(Op::Ne, amount, b_.f32(1)), true);
-        const Pixel original = note_read(0, inputs_.own_if_mixing(stage_.inputs[0]));
+        b_.begin_if(b_.op(Op::Eq, amount, b_.f32(1)), true);
+        b_.begin_else();
+        const Pixel original = own(0);
         std::vector<Pixel> mixed;
         for (size_t i = 0; i < results.size(); ++i) {
             const Pixel mean =
@@ -184,7 +185,7 @@ private:
         }
         b_.end_if();
         for (size_t i = 0; i < results.size(); ++i) {
-            results[i] = phi(mixed[i], results[i]);
+            results[i] = phi(results[i], mixed[i]);
         }
         return results;
     }

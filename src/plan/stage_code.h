@@ -13,8 +13,7 @@ public:
     /// Of the pixel being made, inside the stage's size.
     virtual ir::Value coordinate(uint32_t axis) = 0;
     virtual Pixel own(EdgeId edge) = 0;
-    /// As own(), for a read that stands in a branch that is seldom taken.
-    virtual Pixel own_if_mixing(EdgeId edge) = 0;
+
     /// Clamps to the edge.
     virtual Pixel fetch(EdgeId edge, ir::Value x, ir::Value y) = 0;
 };

@@ -24,7 +24,7 @@ public:
 
     Value coordinate(uint32_t axis) override { return b_.op(axis == 0 ? Op::PixelX : Op::PixelY); }
     Pixel own(EdgeId edge) override { return lanes(b_.emit(Op::Own, Type::Quad, edge)); }
-    Pixel own_if_mixing(EdgeId edge) override { return own(edge); }
+
     Pixel fetch(EdgeId edge, Value x, Value y) override {
         return lanes(b_.emit(Op::Fetch, Type::Quad, edge, x, y));
     }

@@ -57,7 +57,7 @@ std::shared_ptr<const Binding> Binder::bind(const std::shared_ptr<const graph::G
     binding->lowered = lower(*graph, shapes);
     binding->program = program_for(binding->lowered.pipeline);
     check_plane_sizes(*binding);
-    binding->blocks = plan::make_blocks(binding->program->plan, binding->lowered.values);
+    binding->launch = plan::make_launch(binding->program->plan, binding->lowered.values);
     return latest_ = binding;
 }
 
@@ -88,7 +88,7 @@ std::shared_ptr<Program> Binder::program_for(const plan::Pipeline& pipeline) {
     programs_.insert(programs_.begin(), std::make_shared<Program>(pipeline, options));
     programs_.resize(std::min(programs_.size(), most_kept_programs));
     context_.log.write(PXW_LOG_DEBUG,
-                       "planned " + count_of(programs_.front()->plan.passes.size(), "pass"));
+                       "planned " + count_of(programs_.front()->plan.passes.size(), "kernel"));
     return programs_.front();
 }
 

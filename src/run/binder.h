@@ -26,7 +26,7 @@ struct Binding {
     Shapes shapes;
     plan::Lowered lowered;
     std::shared_ptr<Program> program;
-    std::vector<uint32_t> blocks;
+    plan::Launch launch;
 
     [[nodiscard]] Size size(plan::SizeId id) const { return plan::size_in(lowered.values, id); }
     [[nodiscard]] bool writes(size_t output) const { return lowered.outputs[output] != plan::none; }

@@ -17,11 +17,11 @@ struct InputUse {
     [[nodiscard]] bool can_stream() const { return passes == 1 && !fetched; }
 };
 
-InputUse use_of(const plan::Plan& plan, uint32_t input) {
+InputUse use_of(const Binding& binding, uint32_t input) {
     InputUse use;
-    for (const plan::Pass& pass : plan.passes) {
+    for (const uint32_t pass : binding.launch.passes) {
         bool reads = false;
-        for (const plan::PlaneRef& plane : pass.planes) {
+        for (const plan::PlaneRef& plane : binding.program->plan.passes[pass].planes) {
             if (plane.home == Home::Input && plane.index == input) {
                 reads = true;
                 use.fetched = use.fetched || plane.fetched;
@@ -36,7 +36,7 @@ InputUse use_of(const plan::Plan& plan, uint32_t input) {
 
 void Slot::run(const Job& job, Report& report) {
     const Binding& binding = *job.binding;
-    const size_t pass_count = binding.program->plan.passes.size();
+    const size_t pass_count = binding.launch.passes.size();
     if (pass_count == 0) {
         return;
     }
@@ -121,7 +121,7 @@ const Allocation* Slot::locate(Port& port, const BoundFrame& frame, bool must_st
 }
 
 void Slot::place_input(const Job& job, uint32_t index) {
-    const InputUse use = use_of(job.binding->program->plan, index);
+    const InputUse use = use_of(*job.binding, index);
     if (use.passes == 0) {
         return;
     }
@@ -168,10 +168,10 @@ void Slot::place_intermediates(const Binding& binding) {
 }
 
 void Slot::add_passes(const Binding& binding) {
-    const size_t bytes = binding.blocks.size() * sizeof(uint32_t);
+    const size_t bytes = binding.launch.blocks.size() * sizeof(uint32_t);
     const Allocation* blocks = &reserve(blocks_on_host_, bytes, Placement::Host);
     std::byte* const words = blocks->address(0, bytes).host;
-    std::memcpy(words, binding.blocks.data(), bytes);
+    std::memcpy(words, binding.launch.blocks.data(), bytes);
     wanted_.depend_on(blocks->id());
     if (!context_->traits().unified_memory) {
         blocks = &reserve(blocks_on_device_, bytes, Placement::Device);
@@ -179,9 +179,8 @@ void Slot::add_passes(const Binding& binding) {
         add_copy(*blocks_on_host_, *blocks, bytes);
     }
 
-    const std::vector<plan::Pass>& passes = binding.program->plan.passes;
-    for (size_t i = 0; i < passes.size(); ++i) {
-        const plan::Pass& pass = passes[i];
+    for (const uint32_t i : binding.launch.passes) {
+        const plan::Pass& pass = binding.program->plan.passes[i];
         auto& dispatch = wanted_.add<backend::Dispatch>();
         dispatch.kernel = &binding.program->kernel(i);
         dispatch.block = blocks->address(pass.block_place * sizeof(uint32_t),

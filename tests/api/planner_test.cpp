@@ -104,9 +104,24 @@ TEST(Planner, WhatDependsOnlyOnParametersLeavesTheKernel) {
                 HasSubstr("= sin"));
 }
 
+TEST(Planner, BranchesForBypassesAndAmountsRunOnlyWhenOneIsInUse) {
+    Graph graph(context(), "contrast,gaussian_blur");
+    const auto moved_and_length = [&] {
+        const json plan = json::parse(graph.explain(photo, PXW_FORM_JSON));
+        return std::pair(plan["bytes_moved"].get<int>(),
+                         plan["passes"].back()["instructions"].get<int>());
+    };
+    const auto usual = moved_and_length();
+    graph.set("gaussian_blur", "amount", 0.5);
+    EXPECT_GT(moved_and_length().first, usual.first);
+    EXPECT_GT(moved_and_length().second, usual.second);
+    graph.set("gaussian_blur", "amount", 1);
+    EXPECT_EQ(moved_and_length(), usual);
+}
+
 TEST(Planner, NullIsAPlainCopy) {
     EXPECT_THAT(Graph(context("vulkan"), "null").explain(photo, PXW_FORM_SOURCE),
-                Not(HasSubstr("Unorm")));
+                Not(HasSubstr("pack")));
 }
 
 TEST(Planner, ALongGraphIsCutIntoKernelsOfBoundedLength) {

@@ -113,11 +113,11 @@ protected:
 INSTANTIATE_TEST_SUITE_P(, DiskCache, testing::Values("vulkan", "cpu"));
 
 TEST_P(DiskCache, ServesLaterContextsAndIsPrivate) {
-    EXPECT_EQ(run_afresh().kernels_compiled, 1);
+    EXPECT_EQ(run_afresh().kernels_compiled, 2); // With and without the bypass.
     const pxw_context_stats again = run_afresh();
     EXPECT_EQ(again.kernels_compiled, 0);
-    EXPECT_EQ(again.kernels_from_disk, 1);
-    EXPECT_EQ(run_afresh("color_invert,exposure").kernels_compiled, 1);
+    EXPECT_EQ(again.kernels_from_disk, 2);
+    EXPECT_EQ(run_afresh("color_invert,exposure").kernels_compiled, 2);
     EXPECT_EQ(fs::status(folder).permissions(), fs::perms::owner_all);
     EXPECT_THAT(warnings, testing::IsEmpty());
 }
@@ -132,7 +132,7 @@ TEST_P(DiskCache, ADamagedEntryIsRebuilt) {
     for (const auto& injure : injuries) {
         injure();
         EXPECT_EQ(run_afresh().kernels_compiled, 1);
-        EXPECT_EQ(run_afresh().kernels_from_disk, 1);
+        EXPECT_EQ(run_afresh().kernels_from_disk, 2);
     }
 }
 
@@ -147,7 +147,7 @@ TEST_P(DiskCache, OldEntriesGoWhenItIsFullAndOtherFilesStay) {
     run_afresh();
     EXPECT_FALSE(fs::exists(folder / "old.pxwkernel"));
     EXPECT_TRUE(fs::exists(folder / "notes.txt"));
-    EXPECT_EQ(run_afresh().kernels_from_disk, 1);
+    EXPECT_EQ(run_afresh().kernels_from_disk, 2);
 }
 
 TEST_P(DiskCache, AFolderThatCannotBeWrittenCostsOneWarning) {

@@ -16,10 +16,12 @@ using ir::Value;
 using testing::HasSubstr;
 using testing::Not;
 
-std::string source_of(const ir::PixelKernel& kernel) { return print(schedule(kernel), glsl_450); }
+std::string source_of(const ir::PixelKernel& kernel) {
+    return print(schedule(kernel), vulkan_glsl);
+}
 
 TEST(Printer, WritesLiteralsThatGlslReadsExactly) {
-    Expressions expressions(glsl_450);
+    Expressions expressions(vulkan_glsl);
     const auto number = [&](float value) {
         return expressions.literal(Type::F32, std::bit_cast<uint32_t>(value)).operand();
     };
@@ -37,7 +39,7 @@ TEST(Printer, WritesLiteralsThatGlslReadsExactly) {
 
 TEST(Printer, SpellsEveryArithmeticOperation) {
     for (auto op = static_cast<uint8_t>(Op::Add); op < static_cast<uint8_t>(Op::Lane); ++op) {
-        EXPECT_THAT(glsl_450.operations,
+        EXPECT_THAT(vulkan_glsl.operations,
                     testing::Contains(testing::Field(&Spelling::op, static_cast<Op>(op))))
             << ir::name_of(static_cast<Op>(op));
     }

@@ -31,6 +31,7 @@ struct Dialect {
     std::string_view float_suffix;
     /// The first that fits is used. Lane, memory and control flow are not here.
     std::span<const Spelling> operations;
+    std::span<const Spelling> preferred = {}; ///< Tried before those.
     /// By ir::AtomicKind, with {word}, {value} and {comparand}.
     std::array<std::string_view, 8> atomics;
 
@@ -48,6 +49,9 @@ struct Dialect {
 };
 
 /// For Vulkan. To be compiled so that min, max and clamp ignore a NaN (SPIR-V's NClamp).
-extern const Dialect glsl_450;
+extern const Dialect vulkan_glsl;
+/// The same, converting bytes without the slow unit that NVIDIA's GPUs have for that. It is exact
+/// only where fma() rounds once, as it does there.
+extern const Dialect vulkan_glsl_for_nvidia;
 
 } // namespace pxw::backend::compute

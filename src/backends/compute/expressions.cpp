@@ -73,12 +73,15 @@ Expression Expressions::operation(Op op, Type type, std::array<Expression, 4> ar
 
 Expression Expressions::spelled(Op op, Type type, const std::array<Expression, 4>& args,
                                 uint32_t imm) {
-    const auto spelling = std::ranges::find_if(dialect_.operations, [&](const Spelling& candidate) {
+    const auto fits = [&](const Spelling& candidate) {
         return candidate.op == op &&
                (candidate.from == Type::Void || candidate.from == args[0].type) &&
                (candidate.to == Type::Void || candidate.to == type);
-    });
-    if (spelling == dialect_.operations.end()) {
+    };
+    const auto table =
+        std::ranges::any_of(dialect_.preferred, fits) ? dialect_.preferred : dialect_.operations;
+    const auto spelling = std::ranges::find_if(table, fits);
+    if (spelling == table.end()) {
         fail(PXW_ERROR_INTERNAL, "internal error: '{}' in a compute kernel", ir::name_of(op));
     }
     if (!spelling->helper.empty() && std::ranges::count(helpers_, spelling->helper) == 0) {

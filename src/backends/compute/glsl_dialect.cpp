@@ -71,9 +71,28 @@ constexpr auto operations = std::to_array<Spelling>({
     {Op::Barrier, "barrier()"},
 });
 
+// The floats from 2^23 up are the whole numbers, with the number in their low bits.
+constexpr std::string_view unpack_by_bits = R"(float from_byte(uint word, int shift) {
+    float biased = uintBitsToFloat(bitfieldInsert(0x4B000000u, word >> shift, 0, 8));
+    return fma(biased, 1.0 / 255.0, -8388608.0 / 255.0);
+}
+vec4 unpack_bytes(uint w) {
+    return vec4(from_byte(w, 0), from_byte(w, 8), from_byte(w, 16), from_byte(w, 24));
+})";
+constexpr std::string_view pack_by_bits = R"(uint pack_bytes(vec4 c) {
+    uvec4 biased = floatBitsToUint(fma(c, vec4(255.0), vec4(8388608.0)));
+    uint word = bitfieldInsert(bitfieldInsert(biased.x, biased.y, 8, 8), biased.z, 16, 8);
+    return bitfieldInsert(word, biased.w, 24, 8);
+})";
+
+constexpr auto bytes_by_bits = std::to_array<Spelling>({
+    {Op::UnpackUnorm8, "unpack_bytes({a}).{part}", Type::Void, Type::Void, unpack_by_bits},
+    {Op::PackUnorm8, "pack_bytes(vec4({a}, {b}, {c}, {d}))", Type::Void, Type::Void, pack_by_bits},
+});
+
 } // namespace
 
-constexpr Dialect glsl_450 = {
+constexpr Dialect vulkan_glsl = {
     .types = {"void", "bool", "int", "uint", "float", "uvec4"},
     .float_suffix = "",
     .operations = operations,
@@ -81,7 +100,8 @@ constexpr Dialect glsl_450 = {
                 "atomicMax({word}, {value})", "atomicAnd({word}, {value})",
                 "atomicOr({word}, {value})", "atomicXor({word}, {value})",
                 "atomicExchange({word}, {value})", "atomicCompSwap({word}, {comparand}, {value})"},
-    .preamble = "#version 450\n"
+    // Not 450, whose built-in functions take glslang twice as long to set up.
+    .preamble = "#version 430\n"
                 "layout(local_size_x = {across}, local_size_y = {down}) in;",
     .entry = "void main() {",
     .uniforms = "layout(std140, binding = {binding}) uniform "
@@ -96,5 +116,11 @@ constexpr Dialect glsl_450 = {
     .shared_array = "shared {type} {name}[{size}];",
     .private_array = "{type} {name}[{size}];",
 };
+
+constexpr Dialect vulkan_glsl_for_nvidia = [] {
+    Dialect dialect = vulkan_glsl;
+    dialect.preferred = bytes_by_bits;
+    return dialect;
+}();
 
 } // namespace pxw::backend::compute

@@ -9,7 +9,7 @@ namespace pxw::backend::compute {
 struct PixelShape {
     /// Threads along a row, each with four pixels. The narrowest frames keep only one of them busy.
     uint32_t threads_across = 32;
-    uint32_t threads_down = 8;
+    uint32_t threads_down = 4;
     /// More rows put more loads in flight, at the price of registers and code.
     uint32_t rows_per_thread = 1;
 };

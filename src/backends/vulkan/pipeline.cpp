@@ -52,6 +52,13 @@ VkDescriptorType descriptor_type(uint32_t binding) {
                                                  : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
+std::string source_for(const Adapter& adapter, const compute::ComputeKernel& kernel) {
+    constexpr uint32_t nvidia = 0x10DE;
+    return compute::print(kernel, adapter.properties.vendorID == nvidia
+                                      ? compute::vulkan_glsl_for_nvidia
+                                      : compute::vulkan_glsl);
+}
+
 Pipeline::Pipeline(Gpu& gpu, const compute::ComputeKernel& kernel, BinaryCache& cache)
     : group_pixels_(kernel.group_pixels), uniform_words_(kernel.uniform_words),
       block_words_(kernel.block_words) {
@@ -61,7 +68,7 @@ Pipeline::Pipeline(Gpu& gpu, const compute::ComputeKernel& kernel, BinaryCache& 
         upload_tables(gpu, kernel.tables);
     }
 
-    const std::string source = compute::print(kernel, compute::glsl_450);
+    const std::string source = source_for(gpu.adapter(), kernel);
     const std::string key = cache_key(gpu.adapter(), source);
     std::optional<CacheEntry> found = decode(cache.load(key).value_or(""));
     from_cache_ = found.has_value();

@@ -45,4 +45,6 @@ private:
 /// The type of the descriptor at a binding.
 VkDescriptorType descriptor_type(uint32_t binding);
 
+std::string source_for(const Adapter& adapter, const compute::ComputeKernel& kernel);
+
 } // namespace pxw::backend::vulkan

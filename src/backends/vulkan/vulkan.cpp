@@ -1,5 +1,5 @@
 #include "backends/compute/pixel_schedule.h"
-#include "backends/compute/printer.h"
+
 #include "backends/vulkan/buffer.h"
 #include "backends/vulkan/commands.h"
 #include "backends/vulkan/pipeline.h"
@@ -40,7 +40,7 @@ public:
     [[nodiscard]] const Traits& traits() const override { return traits_; }
 
     [[nodiscard]] std::string source(const ir::PixelKernel& kernel) const override {
-        return compute::print(compute::schedule(kernel, shape_), compute::glsl_450);
+        return source_for(gpu_.adapter(), compute::schedule(kernel, shape_));
     }
 
     Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) override {

@@ -1,0 +1,57 @@
+# Short names for CMake. Each target first installs what it needs (scripts/setup.sh).
+
+BUILD ?= build
+CMAKE_FLAGS ?=
+PHOTO ?= examples/coffee.jpg
+# Debian's own, which sees the python3-* packages.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DPython3_EXECUTABLE=$(PYTHON) $(CMAKE_FLAGS)
+
+.PHONY: all demo test test-threads test-memory lint bench clean
+.NOTPARALLEL:
+
+all:
+	@scripts/setup.sh build
+	$(CONFIGURE) -B $(BUILD) -DPIXWELD_TESTS=OFF
+	cmake --build $(BUILD)
+
+demo: all
+	$(BUILD)/bin/pixweld run -i "$(PHOTO)" -f hsv_adjust=hue_shift=40 -o $(BUILD)/demo.png --timings
+	@echo "Shifted the hue of $(PHOTO) into $(BUILD)/demo.png"
+
+test:
+	@scripts/setup.sh build test
+	$(CONFIGURE) -B $(BUILD) -DPIXWELD_TESTS=ON
+	cmake --build $(BUILD)
+	ctest --test-dir $(BUILD) --output-on-failure --parallel $(shell getconf _NPROCESSORS_ONLN)
+
+test-threads:
+	@scripts/setup.sh build test
+	$(CONFIGURE) -B $(BUILD)-tsan -DPIXWELD_APPS=OFF -DPIXWELD_SANITIZE=thread
+	cmake --build $(BUILD)-tsan --target api_test
+	TSAN_OPTIONS="halt_on_error=1 suppressions=tests/tsan.supp" \
+	    setarch -R $(BUILD)-tsan/bin/api_test --gtest_brief=1 --gtest_filter='Threads.*'
+
+# Slow: all the tests of the core library, under AddressSanitizer and UBSan.
+test-memory:
+	@scripts/setup.sh build test
+	$(CONFIGURE) -B $(BUILD)-asan -DPIXWELD_APPS=OFF -DPIXWELD_SANITIZE=address,undefined
+	cmake --build $(BUILD)-asan
+	LSAN_OPTIONS=suppressions=$(CURDIR)/tests/lsan.supp \
+	    setarch -R ctest --test-dir $(BUILD)-asan --output-on-failure
+
+lint: $(BUILD)/lint-venv
+	@scripts/setup.sh build test lint
+	$(CONFIGURE) -B $(BUILD) -DPIXWELD_TESTS=ON
+	scripts/lint.sh $(BUILD)
+
+bench: all $(BUILD)/bench-venv
+	$(BUILD)/bench-venv/bin/python bench/run.py --pixweld $(BUILD)/bin/pixweld
+
+$(BUILD)/%-venv: scripts/%-requirements.txt
+	@scripts/setup.sh $*
+	@echo "Installing into $@:" $$(cat $<)
+	$(PYTHON) -m venv --clear $@ && $@/bin/pip install --quiet -r $< || { rm -rf $@; exit 1; }
+
+clean:
+	rm -rf $(BUILD) $(BUILD)-tsan $(BUILD)-asan

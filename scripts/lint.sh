@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Checks the layout, style and types of all C, C++ and Python. `make lint` prepares for it.
+set -euo pipefail
+build=$1
+sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+
+sources '*.h' '*.hpp' '*.c' '*.cpp' | xargs -0 clang-format --dry-run --Werror
+"$build/lint-venv/bin/ruff" format --check --quiet .
+"$build/lint-venv/bin/ruff" check --quiet .
+sources '*.py' ':!tests' | xargs -0 "$build/lint-venv/bin/mypy"
+sources '*.c' '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
+    { grep -v ' warnings\? generated\.$' || true; }
+echo "lint: clean"
