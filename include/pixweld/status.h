@@ -34,7 +34,7 @@ enum {
     PXW_PENDING = 1,          /* Not done yet. */
     PXW_ERROR_ARGUMENT = -1,  /* A null pointer, a wrong struct_size, an unknown constant. */
     PXW_ERROR_FRAME = -2,     /* A frame's size, format, planes or tags. */
-    PXW_ERROR_GRAPH = -3,     /* Syntax, an unknown filter or node, a cycle, a missing input. */
+    PXW_ERROR_GRAPH = -3,     /* Syntax, an unknown name, a cycle, a missing or wrong input. */
     PXW_ERROR_PARAMETER = -4, /* An unknown key or a value that makes no sense. */
     PXW_ERROR_FILTER = -5,    /* A filter's source. */
     PXW_ERROR_NO_DEVICE = -6, /* No driver, or no such back end or device. */

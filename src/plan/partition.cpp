@@ -32,16 +32,19 @@ public:
 
     Partition run() {
         find_live_stages();
-        for (StageId stage = 0; stage < stage_count_; ++stage) {
-            if (live_[stage]) {
-                store_what_is_dear_to_fuse(stage);
-                keep_kernel_small(stage);
-            }
-        }
         Partition result;
+        // What is stored for being shared can make its readers cheap enough to fuse after all.
+        std::vector<bool> shared(stage_count_, false);
         do {
+            stored_ = shared;
+            for (StageId stage = 0; stage < stage_count_; ++stage) {
+                if (live_[stage]) {
+                    store_what_is_dear_to_fuse(stage);
+                    keep_kernel_small(stage);
+                }
+            }
             result.groups = make_groups();
-        } while (store_what_is_dear_to_repeat(result.groups));
+        } while (mark_what_is_dear_to_repeat(result.groups, shared));
         for (StageId stage = 0; stage < stage_count_; ++stage) {
             result.stored_at.push_back(stored_[stage] ? levels_[stage] : none);
         }
@@ -227,7 +230,7 @@ private:
     }
 
     /// A stage that several kernels need is computed in each of them, unless that costs too much.
-    bool store_what_is_dear_to_repeat(const std::vector<Group>& groups) {
+    bool mark_what_is_dear_to_repeat(const std::vector<Group>& groups, std::vector<bool>& shared) {
         std::vector<uint32_t> kernels(stage_count_, 0);
         for (const Group& group : groups) {
             std::set<StageId> members;
@@ -246,7 +249,7 @@ private:
             }
             const Cone cone = cone_of(stage);
             if (cone.operations * (kernels[stage] - 1) > trip_operations()) {
-                stored_[stage] = changed = true;
+                shared[stage] = changed = true;
                 for (const StageId member : cone.stages) {
                     kernels[member] = 0; // Their counts are stale until the next round.
                 }

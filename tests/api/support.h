@@ -57,8 +57,7 @@ Picture run(pixweld::Graph& graph, const pixweld::Frames& inputs);
 Picture run(const pixweld::Context& context, const std::string& text,
             const pixweld::Frames& inputs);
 
-/// Anything that the log warns of fails the test. Vulkan runs under its validation layers, unless
-/// $PIXWELD_TEST_NO_LAYERS is set.
+/// Anything that the log warns of fails the test.  Vulkan runs under its validation layers.
 pxw_context_desc strict_desc(const char* backend);
 /// One for each back end, shared by all tests.
 const pixweld::Context& context(const std::string& backend = "cpu");
