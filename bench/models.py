@@ -43,6 +43,8 @@ def grade(rgb: Picture) -> Picture:
     c = bounded(c + (c @ sepia.T - c) * 0.3)
 
     rows, columns = c.shape[:2]
-    v, u = np.meshgrid((np.arange(rows) + 0.5) / rows, (np.arange(columns) + 0.5) / columns, indexing="ij")
+    v, u = np.meshgrid(
+        (np.arange(rows) + 0.5) / rows, (np.arange(columns) + 0.5) / columns, indexing="ij"
+    )
     t = bounded((np.hypot(u - 0.5, v - 0.5) - 0.3) / (0.75 - 0.3))
     return np.asarray(c * (1 - t * t * (3 - 2 * t))[..., None])

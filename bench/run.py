@@ -31,7 +31,9 @@ Report = dict[str, Any]
 def photograph(path: Path) -> Pixels:
     """Mirrored out to the full size, since enlarging would smooth it."""
     tile = np.asarray(Image.open(path).convert("RGBA"))[:HEIGHT, :WIDTH]
-    return np.pad(tile, ((0, HEIGHT - tile.shape[0]), (0, WIDTH - tile.shape[1]), (0, 0)), "symmetric")
+    return np.pad(
+        tile, ((0, HEIGHT - tile.shape[0]), (0, WIDTH - tile.shape[1]), (0, 0)), "symmetric"
+    )
 
 
 def figure(median: float, low: float, high: float) -> str:
@@ -58,7 +60,9 @@ class Benchmark:
         self.scratch = scratch
         self.rgba = photograph(args.photo)
         Image.fromarray(self.rgba).save(scratch / "in.png", compress_level=1)
-        self.exact = {name: 255 * model(self.rgba[..., :3] / 255) for name, (_, model) in WORKLOADS.items()}
+        self.exact = {
+            name: 255 * model(self.rgba[..., :3] / 255) for name, (_, model) in WORKLOADS.items()
+        }
 
     def pixweld(self, *arguments: object) -> Any:
         command = [str(part) for part in (self.args.pixweld, *arguments, "--json")]
@@ -73,34 +77,77 @@ class Benchmark:
     def time(self, name: str, *options: object) -> Report:
         output = self.scratch / "out.png"
         files = ["-i", self.scratch / "in.png", "-o", output, "--size", f"{WIDTH}x{HEIGHT}"]
-        report: Report = self.pixweld("bench", "-f", WORKLOADS[name][0], *files, "--runs", self.args.runs, *options)
+        report: Report = self.pixweld(
+            "bench", "-f", WORKLOADS[name][0], *files, "--runs", self.args.runs, *options
+        )
         report["error"] = self.error(name, np.asarray(Image.open(output)), 1)
         return report
 
     def on_gpu(self, device: Report) -> None:
-        rows = [["Workload", "Kernel", "Copy", "Kernel ÷ copy", "Round trip", "Round trip, pageable", "Error"]]
+        rows = [
+            [
+                "Workload",
+                "Kernel",
+                "Copy",
+                "Kernel ÷ copy",
+                "Round trip",
+                "Round trip, pageable",
+                "Error",
+            ]
+        ]
         for name in WORKLOADS:
             report = self.time(name, "--backend", device["backend"])
             ratio = f"{report['kernel_ms'] / report['copy_ms']:.2f}"
-            times = [reported(report, f"{key}_ms") for key in ("kernel", "copy", "round_trip", "round_trip_pageable")]
+            times = [
+                reported(report, f"{key}_ms")
+                for key in ("kernel", "copy", "round_trip", "round_trip_pageable")
+            ]
             rows.append([f"`{name}`", *times[:2], ratio, *times[2:], report["error"]])
         print_table(f"{device['backend']} on {device['name']} ({device['driver']})", rows)
         if importlib.util.find_spec("cupy"):
             copy = figure_of(peers.cuda_copy(self.rgba, self.args.runs))
             both_ways = figure_of(peers.cuda_round_trip(self.rgba, self.args.runs))
-            print(f"\nCUDA's copy kernel: {copy}. Its pinned copies, both ways at once: {both_ways}.")
+            print(
+                f"\nCUDA's copy kernel: {copy}. Its pinned copies, both ways at once: {both_ways}."
+            )
 
     def on_cpu(self, device: Report) -> None:
-        rows = [["Workload", "Threads", "pixweld", "memcpy", "Error", "OpenCV", "Its error", "OpenCV ÷ pixweld"]]
+        rows = [
+            [
+                "Workload",
+                "Threads",
+                "pixweld",
+                "memcpy",
+                "Error",
+                "OpenCV",
+                "Its error",
+                "OpenCV ÷ pixweld",
+            ]
+        ]
         for name in WORKLOADS:
             for threads in sorted({1, len(os.sched_getaffinity(0))}):
                 report = self.time(name, "--backend", "cpu", "--threads", threads)
-                key = "round_trip_pageable_ms"  # By the wall clock in ordinary memory, as OpenCV is.
-                row = [f"`{name}`", str(threads), reported(report, key), reported(report, "copy_ms"), report["error"], "", "", ""]
+                key = (
+                    "round_trip_pageable_ms"  # By the wall clock in ordinary memory, as OpenCV is.
+                )
+                row = [
+                    f"`{name}`",
+                    str(threads),
+                    reported(report, key),
+                    reported(report, "copy_ms"),
+                    report["error"],
+                    "",
+                    "",
+                    "",
+                ]
                 if name == "hue":
                     times, result, version = peers.opencv_hue(self.rgba, threads, self.args.runs)
                     # Half of its 2-degree step is 4.25 levels, and it rounds twice more.
-                    row[-3:] = figure_of(times), self.error(name, result, 7), f"{np.median(times) / report[key]:.1f}"
+                    row[-3:] = (
+                        figure_of(times),
+                        self.error(name, result, 7),
+                        f"{np.median(times) / report[key]:.1f}",
+                    )
                 rows.append(row)
         print_table(f"cpu on {device['name']} ({device['driver']}), beside OpenCV {version}", rows)
 

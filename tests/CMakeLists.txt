@@ -42,8 +42,8 @@ if(PIXWELD_APPS)
         set_property(TEST ${name} PROPERTY ENVIRONMENT ${test_environment}
                      PIXWELD_BIN=$<TARGET_FILE:pixweld_cli> PIXWELD_LIB=$<TARGET_FILE:pixweld>)
     endfunction()
-    pixweld_python_test(filters -m pytest -q -rs -p no:cacheprovider tests/filters)
-    pixweld_python_test(cli -m pytest -q -rs -p no:cacheprovider tests/cli)
+    pixweld_python_test(filters -m pytest -q -rfs --tb=short -p no:cacheprovider tests/filters)
+    pixweld_python_test(cli -m pytest -q -rfs --tb=short -p no:cacheprovider tests/cli)
     pixweld_python_test(filter_reference scripts/filter_reference.py --check $<TARGET_FILE:pixweld_cli>)
 endif()
 

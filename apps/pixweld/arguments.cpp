@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* examples = R"(Examples:
   pixweld run -i photo.jpg -f hsv_adjust=hue_shift=40 -o out.png
-  pixweld run -f contrast=1.2,vignette -o 'out/{name}.jpg' photos/*.jpg
+  pixweld run -f contrast=1.2,vignette -o '{name}-new.jpg' photos/*.jpg
   pixweld explain -f contrast=1.2,vignette --size 1920x1080
   pixweld filters vignette
 
@@ -23,7 +23,7 @@ constexpr const char* run_examples = R"(Examples:
   pixweld run -i photo.jpg -f contrast=1.2,vignette -o out.png
   pixweld run -i base.png -i top.png -f '[0][1]screen_blend' -o out.webp --lossless
   pixweld run -i in_%03d.png -f sepia -o out_%03d.png
-  pixweld run -f sepia -o 'out/{name}.jpg' photos/*.jpg)";
+  pixweld run -f sepia -o '{name}-new.jpg' photos/*.jpg)";
 
 template <typename T> bool parse_number(std::string_view text, T& number) {
     const char* end = text.data() + text.size();
@@ -122,6 +122,7 @@ CLI::Option* add_json(CLI::App& app, Options& options) {
 void add_graph_source(CLI::App& app, Options& options) {
     app.option_defaults()->group("Graph");
     app.add_option("-f,--filters", options.graph_text, "Graph text, such as contrast=1.2,vignette")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
         ->type_name("TEXT");
     app.add_option("-g,--graph", options.graph_file, "A file of graph text or JSON, instead of -f")
         ->type_name("FILE");
@@ -272,7 +273,8 @@ void check_command(const CLI::App& app) {
     }
     const CLI::Option* text = app.get_option_no_throw("-f");
     if (text != nullptr && text->count() + app.count("-g") != 1) {
-        fail_usage("{} needs one graph: either -f TEXT or -g FILE", app.get_name());
+        fail_usage("{} needs one graph: either -f TEXT or -g FILE. Join filters with commas.",
+                   app.get_name());
     }
 }
 

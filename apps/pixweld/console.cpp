@@ -43,6 +43,10 @@ void print(std::string_view text) {
 
 void report(std::string_view message) noexcept { report_line("", message); }
 
+void report_warning(const std::string& message) noexcept {
+    report_log(PXW_LOG_WARNING, message.c_str(), nullptr);
+}
+
 void report_error(const std::exception& error) noexcept {
     const bool no_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
     report_line("error: ", no_memory ? "out of memory" : error.what());

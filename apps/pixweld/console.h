@@ -4,7 +4,7 @@
 
 #include <chrono>
 #include <exception>
-#include <string_view>
+#include <string>
 
 namespace cli {
 
@@ -13,6 +13,7 @@ void print(std::string_view text);
 
 /// These go to standard error, from any thread, above the progress bar if there is one.
 void report(std::string_view message) noexcept;
+void report_warning(const std::string& message) noexcept;
 void report_error(const std::exception& error) noexcept;
 void report_log(pxw_log_level level, const char* message, void* unused) noexcept;
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <system_error>
 #include <tuple>
 
@@ -46,8 +47,7 @@ std::string read_graph_text(const Options& options) {
     if (text.find('\0') != std::string::npos) {
         fail(PXW_ERROR_FILE, "{}: not graph text or JSON, since it holds a zero byte", path);
     }
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    return text;
 }
 
 pixweld::Graph make_graph(const pixweld::Context& context, const std::string& text,
@@ -57,6 +57,9 @@ pixweld::Graph make_graph(const pixweld::Context& context, const std::string& te
     std::string source = options.graph_file ? *options.graph_file + ": " : "";
     try {
         pixweld::Graph graph(context, text, flags);
+        if (options.graph_file && graph.nodes().empty()) {
+            report_warning(source + "the graph has no nodes");
+        }
         source = "--set: ";
         if (!options.settings.empty()) {
             pixweld::Edit edit;
@@ -67,7 +70,11 @@ pixweld::Graph make_graph(const pixweld::Context& context, const std::string& te
         }
         return graph;
     } catch (const pixweld::Error& error) {
-        fail(error.status(), "{}{}", source, error.what());
+        std::error_code ignored;
+        const bool names_a_file =
+            !options.graph_file && std::filesystem::is_regular_file(text, ignored);
+        fail(error.status(), "{}{}{}", source, error.what(),
+             names_a_file ? "\nFor a graph in a file, use -g." : "");
     }
 }
 
@@ -78,7 +85,7 @@ void check_input_count(pixweld::Graph& graph, size_t given) {
     try { // The library's own complaint names the node that lacks an input.
         std::ignore = graph.describe_output(std::vector(given, pixweld::Frame(1, 1, PXW_RGBA8)));
     } catch (const pixweld::Error& error) {
-        fail_usage("{}; use one -i for each input", error.what());
+        fail_usage("{}\nUse one -i for each input. The files of a batch take no -i.", error.what());
     }
 }
 

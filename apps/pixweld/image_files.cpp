@@ -28,13 +28,17 @@ Image read_image(const std::string& path, const Options& options) {
     return {image, pxw_image_destroy};
 }
 
-void match_profiles(std::vector<Image>& images, const Options& options) {
+void match_profiles(std::vector<Image>& images, const pixweld::Graph& graph,
+                    const Options& options) {
     if (options.raw_alpha || images.empty()) {
         return;
     }
     const std::string_view wanted = profile_of(images.front());
-    for (Image& image : images) {
-        if (const std::string_view own = profile_of(image); !own.empty() && own != wanted) {
+    for (uint32_t i = 1; i < images.size(); ++i) {
+        Image& image = images[i];
+        // Grey with no profile is most often a mask, whose numbers are what counts.
+        const bool is_mask = profile_of(image).empty() && pxw_image_is_gray(image.get()) != 0;
+        if (profile_of(image) != wanted && !is_mask && !graph.input_is_table(i)) {
             pxw_image* converted = nullptr;
             pixweld::check(
                 pxw_image_convert(image.get(), wanted.data(), wanted.size(), &converted));

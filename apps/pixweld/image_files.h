@@ -11,8 +11,9 @@ using Image = std::shared_ptr<const pxw_image>;
 using File = pixweld::detail::Handle<pxw_file, pxw_file_destroy>;
 
 Image read_image(const std::string& path, const Options& options);
-/// Converts each further image that has a profile of its own to the first one's.
-void match_profiles(std::vector<Image>& images, const Options& options);
+/// Converts each further image, unless the graph takes it as a table, to the first one's profile.
+void match_profiles(std::vector<Image>& images, const pixweld::Graph& graph,
+                    const Options& options);
 /// Borrows the image's pixels.
 pixweld::Frame input_frame(const Image& image, const Options& options);
 

@@ -29,7 +29,7 @@ std::vector<Image> read_samples(const Options& options) {
     for (const std::string& path : options.inputs) {
         samples.push_back(read_image(path, options));
     }
-    match_profiles(samples, options);
+
     return samples;
 }
 

@@ -1,6 +1,9 @@
 #include "jobs.h"
 
+#include "console.h"
 #include "errors.h"
+
+#include <pixweld/media.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -36,7 +39,7 @@ struct Pattern {
 };
 
 /// Finds %d or %0Nd. So that "50%done.png" and "my%20dog.png" stay names, a bare %d must not be
-/// followed by a letter, and a width must start with 0.
+/// followed by a letter or a digit, and a width must start with 0.
 std::optional<Pattern> find_pattern(const std::string& path) {
     if (file_exists(path)) {
         return std::nullopt;
@@ -46,7 +49,7 @@ std::optional<Pattern> find_pattern(const std::string& path) {
     };
     for (size_t at = path.find('%'); at != std::string::npos; at = path.find('%', at + 1)) {
         const bool bare = is_between(at + 1, 'd', 'd') && !is_between(at + 2, 'a', 'z') &&
-                          !is_between(at + 2, 'A', 'Z');
+                          !is_between(at + 2, 'A', 'Z') && !is_between(at + 2, '0', '9');
         const bool padded = is_between(at + 1, '0', '0') && is_between(at + 2, '1', '9') &&
                             is_between(at + 3, 'd', 'd');
         if (bare || padded) {
@@ -79,6 +82,15 @@ Source find_source(const std::string& path) {
     if (source.files.empty()) {
         fail(PXW_ERROR_FILE, "{}: the sequence has no first frame: neither {} nor {} exists", path,
              pattern->at(0), pattern->at(1));
+    }
+    constexpr size_t widest_noticed_gap = 100;
+    const size_t gap = source.first_number + source.files.size();
+    for (size_t number = gap + 1; number <= gap + widest_noticed_gap; ++number) {
+        if (file_exists(pattern->at(number))) {
+            report_warning(fmt::format("the sequence ends where {} is missing, although {} exists",
+                                       pattern->at(gap), pattern->at(number)));
+            break;
+        }
     }
     return source;
 }
@@ -138,7 +150,27 @@ void check_collisions(const std::vector<Job>& jobs, size_t leader, const Options
     }
 }
 
+/// An option whose value was forgotten takes the first file of the wildcard after it.
+void check_forgotten_values(const std::vector<Job>& jobs, const Options& options) {
+    pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
+    if (options.results && (pxw_image_type_describe(options.results->c_str(), &type) == PXW_OK ||
+                            is_same_file(*options.results, options.graph_file.value_or("")))) {
+        fail_usage("--results writes JSON lines, and {} is named as a picture or the graph",
+                   *options.results);
+    }
+    for (size_t i = 0; options.batch.size() == 1 && i < options.outputs.size(); ++i) {
+        const std::string& output = options.outputs[i];
+        const bool would_replace = file_exists(output) && !is_same_file(output, options.batch[0]);
+        if (output == jobs[0].outputs[i] &&
+            (would_replace || output.find('{') != std::string::npos)) {
+            fail_usage("-o {}: a batch needs {{name}} or %d there; for one file, use -i", output);
+        }
+    }
+}
+
 } // namespace
+
+bool is_same_file(const std::string& a, const std::string& b) { return identity(a) == identity(b); }
 
 std::vector<Job> plan_jobs(const Options& options) {
     const std::vector<Source> sources = find_sources(options);
@@ -163,6 +195,7 @@ std::vector<Job> plan_jobs(const Options& options) {
         }
     }
     check_collisions(jobs, leader, options);
+    check_forgotten_values(jobs, options);
     return jobs;
 }
 

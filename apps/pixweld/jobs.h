@@ -14,4 +14,6 @@ struct Job {
 /// twice, or overwrite another job's input.
 std::vector<Job> plan_jobs(const Options& options);
 
+bool is_same_file(const std::string& a, const std::string& b);
+
 } // namespace cli

@@ -43,7 +43,20 @@ struct Decoded {
 
 Decoded decode_file(const std::string& path, const Options& options) {
     const Stopwatch clock;
-    return {read_image(path, options), clock.milliseconds()};
+    Image image = read_image(path, options);
+    if (pxw_image_has_more(image.get()) != 0) {
+        report_warning(path + ": only its first page or frame is read");
+    }
+    return {std::move(image), clock.milliseconds()};
+}
+
+void check_nothing_is_lost(const Job& job, const std::string& input_with_more) {
+    for (const std::string& output : job.outputs) {
+        if (is_same_file(output, input_with_more)) {
+            fail(PXW_ERROR_FILE, "{}: writing over it would lose all but its first page or frame",
+                 output);
+        }
+    }
 }
 
 /// For each input, the image that every job shares, if there is one.
@@ -143,11 +156,14 @@ private:
             const bool shared = stills_[i].valid();
             const Decoded input =
                 shared ? stills_[i].get() : decode_file(work.job.inputs[i], options_);
+            if (pxw_image_has_more(input.image.get()) != 0) {
+                check_nothing_is_lost(work.job, work.job.inputs[i]);
+            }
             work.inputs.push_back(input.image);
             milliseconds += shared && &work.job != &jobs_.front() ? 0 : input.milliseconds;
         }
         const Stopwatch converting;
-        match_profiles(work.inputs, options_);
+        match_profiles(work.inputs, graph_, options_);
         work.timings = fmt::format("decode {:.2f} ms", milliseconds + converting.milliseconds());
     }
 

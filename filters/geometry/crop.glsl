@@ -1,5 +1,5 @@
 /// Cuts out a rectangle. On pixel boundaries it is an exact copy; otherwise it is resampled and its
-/// size is rounded down, to at least one pixel.
+/// size is rounded down, to at least one pixel. Past the picture, it repeats the edge.
 /// Alpha: any.
 
 #include "pixels.glsl"

@@ -53,6 +53,8 @@ PXW_MEDIA_API void pxw_image_destroy(pxw_image* image);
 PXW_MEDIA_API const pxw_frame* pxw_image_frame(const pxw_image* image);
 /* 1 for grey, and for grey with alpha, whose frame is PXW_RGBA and may have a grey profile. */
 PXW_MEDIA_API uint32_t pxw_image_is_gray(const pxw_image* image);
+/* 1 if the file has further pages or frames, which were not read. */
+PXW_MEDIA_API uint32_t pxw_image_has_more(const pxw_image* image);
 /* Makes an RGB or straight RGBA copy whose colours are converted to an RGB or grey profile. A NULL
  * profile is sRGB, and so is an image that has none. */
 PXW_MEDIA_API pxw_status pxw_image_convert(const pxw_image* image, const void* icc_profile,

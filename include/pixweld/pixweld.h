@@ -160,8 +160,8 @@ enum {
 typedef struct pxw_graph_desc {
     uint32_t struct_size;
     uint32_t flags;            /* PXW_GRAPH_ bits. */
-    const char* text;          /* Graph text or JSON. NULL: no nodes yet. */
     uint32_t frames_in_flight; /* How many run at once, up to 16. 0: two. */
+    const char* text;          /* Graph text or JSON. NULL: no nodes, which copies input 0. */
 } pxw_graph_desc;
 
 typedef uint32_t pxw_text_form;
@@ -169,7 +169,8 @@ enum { PXW_FORM_TEXT = 0, PXW_FORM_JSON = 1, PXW_FORM_DOT = 2, PXW_FORM_SOURCE =
 
 PXW_API pxw_status pxw_graph_create(pxw_context* context, const pxw_graph_desc* desc,
                                     pxw_graph** graph);
-/* Cancels the frames that have not started and waits for the rest. Not from a frame's callback. */
+/* Cancels the frames that have not started and waits for the rest. From a callback of one of
+ * its frames it does not wait, and the remaining callbacks come afterwards. */
 PXW_API void pxw_graph_destroy(pxw_graph* graph);
 /* Replaces all nodes with those of graph text or JSON. */
 PXW_API pxw_status pxw_graph_load(pxw_graph* graph, const char* text);
@@ -178,6 +179,8 @@ PXW_API pxw_status pxw_graph_save(const pxw_graph* graph, pxw_text_form form, ch
 PXW_API void pxw_text_free(char* text);
 PXW_API uint32_t pxw_graph_input_count(const pxw_graph* graph);
 PXW_API uint32_t pxw_graph_output_count(const pxw_graph* graph);
+/* 1 if an input is read only as a table of numbers, whose colours must not be converted. */
+PXW_API uint32_t pxw_graph_input_is_table(const pxw_graph* graph, uint32_t input);
 /* Calls `visit` for each node, in the order they were added. */
 PXW_API pxw_status pxw_graph_list_nodes(const pxw_graph* graph,
                                         void (*visit)(const char* node, const char* filter,
@@ -221,8 +224,8 @@ PXW_API pxw_status pxw_graph_apply(pxw_graph* graph, const pxw_edit* edit);
 
 typedef struct pxw_ticket pxw_ticket;
 
-/* Called once for each submit that succeeded, in the order of the submits, on one of pixweld's
- * threads (for pxw_graph_run, the caller's), before any wait on the ticket returns. It may submit,
+/* Called once for each frame that was accepted, before any wait on its ticket returns. For
+ * pxw_graph_submit that is on one of pixweld's threads, in the order of the submits. It may submit,
  * set parameters and query its ticket, but must not wait for a later frame of the same graph. */
 typedef void (*pxw_done_callback)(pxw_ticket* ticket, pxw_status status, void* user);
 
@@ -271,9 +274,10 @@ PXW_API pxw_status pxw_graph_explain(pxw_graph* graph, const pxw_run_desc* run, 
                                      char** text);
 
 /* Checks the frames against the graph as it is now, queues them and returns; it never waits for
- * the device or a compiler. `ticket` may be NULL. */
+ * the device or a compiler. `ticket` may be NULL; otherwise it is set before the frame starts, and
+ * to NULL on failure. */
 PXW_API pxw_status pxw_graph_submit(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket);
-/* Submits and waits. `ticket` may be NULL, and is set only on success. */
+/* The same, but runs the frame on this thread. It may end before frames that came earlier. */
 PXW_API pxw_status pxw_graph_run(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket);
 
 /* Gives the frame's status, or PXW_PENDING after `timeout_ms`: 0 polls, and less waits for ever. */
@@ -285,7 +289,7 @@ PXW_API void pxw_ticket_cancel(pxw_ticket* ticket);
 PXW_API const pxw_timings* pxw_ticket_timings(const pxw_ticket* ticket);
 /* 1 if the frame is done and wrote this output; 0 if not, as when its branch was disabled. */
 PXW_API uint32_t pxw_ticket_wrote_output(const pxw_ticket* ticket, uint32_t output);
-/* Neither waits nor cancels. Not for the ticket that a callback is lent. */
+/* Neither waits nor cancels. Once for each ticket that a submit or a run gave. */
 PXW_API void pxw_ticket_destroy(pxw_ticket* ticket);
 
 #ifdef __cplusplus

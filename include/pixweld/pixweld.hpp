@@ -292,6 +292,9 @@ public:
     [[nodiscard]] pxw_graph* get() const { return handle_.get(); }
     [[nodiscard]] uint32_t input_count() const { return pxw_graph_input_count(get()); }
     [[nodiscard]] uint32_t output_count() const { return pxw_graph_output_count(get()); }
+    [[nodiscard]] bool input_is_table(uint32_t input) const {
+        return pxw_graph_input_is_table(get(), input) != 0;
+    }
     [[nodiscard]] std::vector<Node> nodes() const {
         std::vector<Node> nodes;
         const auto add = [](const char* node, const char* filter, void* list) {

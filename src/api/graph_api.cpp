@@ -29,9 +29,18 @@ pxw_status pxw_graph_create(pxw_context* context, const pxw_graph_desc* desc, px
 }
 
 void pxw_graph_destroy(pxw_graph* graph) {
-    if (graph != nullptr) {
+    const auto destroy = [graph] {
         graph->scheduler.stop(); // Its callbacks may still use the rest.
         delete graph;
+    };
+    if (graph != nullptr && graph->scheduler.is_calling_back()) {
+        // A frame cannot wait for itself.
+        guarded([&] {
+            graph->scheduler.refuse_more();
+            std::thread(destroy).detach();
+        });
+    } else if (graph != nullptr) {
+        destroy();
     }
 }
 
@@ -64,6 +73,10 @@ uint32_t pxw_graph_input_count(const pxw_graph* graph) {
 
 uint32_t pxw_graph_output_count(const pxw_graph* graph) {
     return graph != nullptr ? static_cast<uint32_t>(graph->snapshot()->outputs().size()) : 0;
+}
+
+uint32_t pxw_graph_input_is_table(const pxw_graph* graph, uint32_t input) {
+    return graph != nullptr && graph->snapshot()->is_table(input) ? 1 : 0;
 }
 
 pxw_status pxw_graph_list_nodes(const pxw_graph* graph,

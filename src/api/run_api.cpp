@@ -3,6 +3,8 @@
 #include "core/limits.h"
 #include "plan/explain.h"
 
+#include <utility>
+
 using namespace pxw;
 using namespace pxw::api;
 
@@ -142,10 +144,26 @@ std::string explain(const run::Binding& binding, const run::Context& context, px
     return join(sources, "\n");
 }
 
-void hand_over(run::TicketRef made, pxw_ticket** ticket) {
-    if (ticket != nullptr) {
-        *ticket = made.release();
-    }
+/// The caller has its ticket before the frame starts, since the callback may use it.
+template <typename Start>
+pxw_status start_frame(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket,
+                       const Start& start) {
+    pxw_ticket* unwanted = nullptr;
+    pxw_ticket*& given = ticket != nullptr ? *ticket : unwanted;
+    given = nullptr;
+    return guarded([&] {
+        const run::TicketRef made = make_ticket(*required(graph, "graph"), run);
+        if (ticket != nullptr) {
+            made->retain();
+            given = made.get();
+        }
+        try {
+            start(*made);
+        } catch (...) {
+            pxw_ticket_destroy(std::exchange(given, nullptr));
+            throw;
+        }
+    });
 }
 
 } // namespace
@@ -182,7 +200,7 @@ pxw_status pxw_graph_describe_output(pxw_graph* graph, const pxw_frame* const* i
 pxw_status pxw_graph_prepare(pxw_graph* graph, const pxw_run_desc* run) {
     return guarded([&] {
         const auto binding = bind_without_pixels(*required(graph, "graph"), run);
-        binding->program->compile(*graph->context);
+        binding->compile(*graph->context);
     });
 }
 
@@ -196,22 +214,15 @@ pxw_status pxw_graph_explain(pxw_graph* graph, const pxw_run_desc* run, pxw_text
 }
 
 pxw_status pxw_graph_submit(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket) {
-    return guarded([&] {
-        hand_over(nullptr, ticket);
-        run::TicketRef made = make_ticket(*required(graph, "graph"), run);
-        graph->scheduler.submit(*made);
-        hand_over(std::move(made), ticket);
-    });
+    return start_frame(graph, run, ticket,
+                       [&](pxw_ticket& made) { graph->scheduler.submit(made); });
 }
 
 pxw_status pxw_graph_run(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket) {
-    return guarded([&] {
-        hand_over(nullptr, ticket);
-        run::TicketRef made = make_ticket(*required(graph, "graph"), run);
-        graph->scheduler.run(*made);
-        if (const Failure& failure = made->report.failure; failure.status != PXW_OK) {
+    return start_frame(graph, run, ticket, [&](pxw_ticket& made) {
+        graph->scheduler.run(made);
+        if (const Failure& failure = made.report.failure; failure.status != PXW_OK) {
             throw Error(failure.status, failure.message);
         }
-        hand_over(std::move(made), ticket);
     });
 }

@@ -78,9 +78,12 @@ std::string did_you_mean(std::string_view typed, std::span<const std::string> na
         }
     }
     if (nearest == nullptr && typed.size() > 2) {
+        const auto rank = [&](const std::string& name) {
+            return std::pair(!name.starts_with(typed), name.size());
+        };
         for (const std::string& name : names) {
             const bool holds_typed = name.find(typed) != std::string::npos;
-            if (holds_typed && (nearest == nullptr || name.size() < nearest->size())) {
+            if (holds_typed && (nearest == nullptr || rank(name) < rank(*nearest))) {
                 nearest = &name;
             }
         }

@@ -37,6 +37,18 @@ uint32_t Graph::index_of(std::string_view name) const {
     fail(PXW_ERROR_GRAPH, "the graph has no node named '{}'{}", name, did_you_mean(name, names));
 }
 
+bool Graph::is_table(uint32_t input) const {
+    const Port port = {Port::graph_input, input};
+    bool as_table = false;
+    bool as_picture = std::ranges::count(outputs_, port) > 0;
+    for (const Node& node : nodes_) {
+        for (size_t i = 0; i < node.inputs.size(); ++i) {
+            (node.input_info()[i].is_table ? as_table : as_picture) |= node.inputs[i] == port;
+        }
+    }
+    return as_table && !as_picture;
+}
+
 void Graph::reserve_name(const std::string& name) { names_.emplace(name, Port::unconnected); }
 
 uint32_t Graph::add_node(const Filter& filter, std::string name, bool is_self) {

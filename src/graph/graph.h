@@ -61,6 +61,8 @@ public:
     [[nodiscard]] uint32_t index_of(std::string_view name) const;
     [[nodiscard]] const std::vector<Port>& outputs() const { return outputs_; }
     [[nodiscard]] uint32_t input_count() const { return input_count_; }
+    /// Whether nodes read this input, and all as a table.
+    [[nodiscard]] bool is_table(uint32_t input) const;
     /// Every node, after those that it reads.
     [[nodiscard]] const std::vector<uint32_t>& order() const { return order_; }
 

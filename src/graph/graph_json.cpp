@@ -6,7 +6,8 @@
 namespace pxw::graph {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;
+using OrderedJson = nlohmann::ordered_json; // Finds a key slowly, so it is only for writing.
 
 constexpr int format_version = 1;
 constexpr int deepest_nesting = 16;
@@ -83,15 +84,21 @@ void add_node(const Json& entry, Graph& graph, const Registry& registry) {
     }
 }
 
-Json parse_json(std::string_view text) {
-    const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-        if (depth > deepest_nesting) {
-            fail(PXW_ERROR_LIMIT, "the JSON nests deeper than the limit of {}", deepest_nesting);
+/// Parsing uses no stack for depth, but copying and printing do.
+void check_depth(const Json& value, int depth = 0) {
+    if (depth > deepest_nesting) {
+        fail(PXW_ERROR_LIMIT, "the JSON nests deeper than the limit of {}", deepest_nesting);
+    }
+    if (value.is_structured()) {
+        for (const Json& element : value) {
+            check_depth(element, depth + 1);
         }
-        return true;
-    };
+    }
+}
+
+Json parse_json(std::string_view text) {
     try {
-        return Json::parse(text, limit_depth, true, true);
+        return Json::parse(text, nullptr, true, true);
     } catch (const Json::exception& error) {
         const std::string_view message = error.what();
         fail(PXW_ERROR_GRAPH, "the graph is not valid JSON: {}",
@@ -99,24 +106,25 @@ Json parse_json(std::string_view text) {
     }
 }
 
-Json port_json(Port port, const Graph& graph) {
+OrderedJson port_json(Port port, const Graph& graph) {
     if (!port.is_node()) {
         return port.index;
     }
     const std::string& name = graph.nodes()[port.node].name;
-    return port.index == 0 ? Json(name) : Json{{"node", name}, {"output", port.index}};
+    return port.index == 0 ? OrderedJson(name)
+                           : OrderedJson{{"node", name}, {"output", port.index}};
 }
 
-Json ports_json(const std::vector<Port>& ports, const Graph& graph) {
-    Json list = Json::array();
+OrderedJson ports_json(const std::vector<Port>& ports, const Graph& graph) {
+    OrderedJson list = OrderedJson::array();
     for (const Port port : ports) {
         list.push_back(port_json(port, graph));
     }
     return list;
 }
 
-Json value_json(const glsl::Parameter& parameter, const Numbers& numbers) {
-    Json list = Json::array();
+OrderedJson value_json(const glsl::Parameter& parameter, const Numbers& numbers) {
+    OrderedJson list = OrderedJson::array();
     for (const double number : numbers) {
         if (!parameter.choices.empty()) {
             list.push_back(value_text(parameter, {number}));
@@ -135,6 +143,7 @@ Json value_json(const glsl::Parameter& parameter, const Numbers& numbers) {
 
 Graph parse_graph_json(std::string_view text, const Registry& registry) {
     const Json root = parse_json(text);
+    check_depth(root);
     if (root.contains("version") && root["version"] != format_version) {
         fail(PXW_ERROR_GRAPH, "the graph's version is {}, and this pixweld reads version {}",
              root["version"].dump(), format_version);
@@ -172,9 +181,9 @@ Graph parse_graph_json(std::string_view text, const Registry& registry) {
 }
 
 std::string to_graph_json(const Graph& graph) {
-    Json nodes = Json::array();
+    OrderedJson nodes = OrderedJson::array();
     for (const Node& node : graph.nodes()) {
-        Json params = Json::object();
+        OrderedJson params = OrderedJson::object();
         for (uint32_t i = 0; i < node.parameter_count(); ++i) {
             const glsl::Parameter& parameter = node.parameter(i);
             if (node.values[i] != parameter.defaults) {
@@ -186,10 +195,10 @@ std::string to_graph_json(const Graph& graph) {
                          {"inputs", ports_json(node.inputs, graph)},
                          {"params", params}});
     }
-    const Json root = {{"version", format_version},
-                       {"nodes", nodes},
-                       {"outputs", ports_json(graph.outputs(), graph)}};
-    return root.dump(2, ' ', false, Json::error_handler_t::replace);
+    const OrderedJson root = {{"version", format_version},
+                              {"nodes", nodes},
+                              {"outputs", ports_json(graph.outputs(), graph)}};
+    return root.dump(2, ' ', false, OrderedJson::error_handler_t::replace);
 }
 
 } // namespace pxw::graph

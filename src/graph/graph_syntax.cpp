@@ -41,7 +41,7 @@ public:
 
     void skip_spaces_and_comments() {
         for (bool in_comment = false; !at_end(); ++next_) {
-            in_comment = peek() == '#' || (in_comment && peek() != '\n');
+            in_comment = peek() == '#' || (in_comment && !is_one_of(peek(), "\r\n"));
             if (!in_comment && !is_one_of(peek(), spaces)) {
                 return;
             }
@@ -150,6 +150,9 @@ Call parse_call(Scanner& scanner, std::string_view text) {
     scanner.skip_spaces_and_comments();
     if (scanner.take('=')) {
         call.arguments = parse_arguments(Scanner(scanner.token("[],;"), text));
+        if (call.arguments.empty()) {
+            scanner.refuse("a value is missing after '='", scanner.place());
+        }
     }
     call.outputs = parse_labels(scanner);
     return call;

@@ -55,9 +55,8 @@ uint32_t Node::parameter_index(std::string_view key) const {
     for (uint32_t i = 0; i < repeat_index(); ++i) {
         names.push_back(parameter(i).variable.name);
     }
-    const std::string hint = did_you_mean(key, names);
-    fail(PXW_ERROR_PARAMETER, "{} has no parameter '{}'{}", title(), key,
-         hint.empty() ? "; it takes " + join(names, ", ") : hint);
+    fail(PXW_ERROR_PARAMETER, "{} takes {}, and has no parameter '{}'{}", title(),
+         join(names, ", "), key, did_you_mean(key, names));
 }
 
 bool Node::enabled() const { return values[own_count(*this) + enable][0] != 0; }

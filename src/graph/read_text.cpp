@@ -91,8 +91,9 @@ private:
                  node.title());
         }
         if (position >= count) {
-            fail(PXW_ERROR_PARAMETER, "{} has {}, so this value is one too many", node.title(),
-                 count_of(count, "parameter"));
+            fail(PXW_ERROR_PARAMETER,
+                 "{} has {}, so this value is one too many; a vector's numbers are joined by '|'",
+                 node.title(), count_of(count, "parameter"));
         }
         return static_cast<uint32_t>(position);
     }

@@ -37,6 +37,11 @@ private:
 std::vector<bool> find_varying(const Function& function, const Structure& structure,
                                const std::function<bool(const Inst&)>& is_source);
 
+/// The sources of what cannot be computed once for a whole picture.
+constexpr bool differs_by_pixel_or_round(const Inst& inst) {
+    return (inst.op >= Op::PixelX && inst.op <= Op::Fetch) || inst.op == Op::Carried;
+}
+
 /// Throws an internal error unless types agree, regions nest and every use can see its value.
 void verify(const Function& function);
 

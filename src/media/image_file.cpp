@@ -96,6 +96,7 @@ EncodeOptions check_options(const Codec& codec, const pxw_image_write_desc& desc
 Image read_image(const std::string& path, uint64_t max_pixels) {
     Picture picture = decode_file(path, max_pixels);
     const Layout layout = picture.layout;
+    const bool has_more = picture.has_more;
     // An RGB profile says how to show grey too, and some programs write that.
     if (!profile_is_for(picture.profile, layout.color) &&
         !(layout.color == Color::Gray && profile_is_for(picture.profile, Color::Rgb))) {
@@ -109,7 +110,7 @@ Image read_image(const std::string& path, uint64_t max_pixels) {
         picture.pixels = PixelView(picture).convert(rgba).pixels;
         picture.layout = rgba;
     }
-    return {std::move(picture), layout.color == Color::Gray};
+    return {std::move(picture), layout.color == Color::Gray, has_more};
 }
 
 const Codec& codec_for_extension(std::string_view path) {

@@ -12,6 +12,7 @@ namespace pxw::media {
 struct Image {
     Picture picture;
     bool is_gray = false;
+    bool has_more = false;
 };
 
 Image read_image(const std::string& path, uint64_t max_pixels);

@@ -124,6 +124,10 @@ uint32_t pxw_image_is_gray(const pxw_image* image) {
     return image != nullptr && image->image.is_gray ? 1 : 0;
 }
 
+uint32_t pxw_image_has_more(const pxw_image* image) {
+    return image != nullptr && image->image.has_more ? 1 : 0;
+}
+
 pxw_status pxw_image_convert(const pxw_image* image, const void* icc_profile,
                              size_t icc_profile_size, pxw_image** converted) {
     return guard([&] {

@@ -39,6 +39,7 @@ struct Picture {
     uint32_t height = 0;
     Layout layout;
     uint32_t orientation = 1;
+    bool has_more = false; ///< The file has further pages or frames.
     Bytes profile;
     std::unique_ptr<uint8_t[]> pixels;
 

@@ -127,6 +127,8 @@ void read_metadata(const Session& session, Picture& picture) {
             picture.orientation = exif_orientation(bytes);
         } else if (std::memcmp(chunk.name, "iCCP", 4) == 0 && picture.profile.empty()) {
             picture.profile = unpack_profile(bytes);
+        } else if (std::memcmp(chunk.name, "acTL", 4) == 0) {
+            picture.has_more = true;
         }
     }
 }
@@ -141,7 +143,8 @@ Picture decode(ByteView file, uint64_t max_pixels) {
         png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
         png_set_chunk_malloc_max(png, max_chunk_bytes);
         png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-        png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, chunk_names("iCCP\0eXIf"), 2);
+        png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, chunk_names("iCCP\0eXIf\0acTL"),
+                                    3);
         png_read_info(png, info);
         picture.width = png_get_image_width(png, info);
         picture.height = png_get_image_height(png, info);

@@ -224,7 +224,7 @@ void look_up_palette(const TiffFile& tiff, uint32_t bits, Picture& picture) {
     });
 }
 
-/// For the rare colour spaces (YCbCr, Lab, LogLuv), which libtiff turns into 8-bit RGB.
+/// For YCbCr, which libtiff turns into 8-bit RGB.
 void read_converted(const TiffFile& tiff, Picture& picture) {
     std::array<char, 1024> reason{};
     if (TIFFRGBAImageOK(tiff.get(), reason.data()) == 0) {
@@ -258,9 +258,16 @@ Picture decode(ByteView file, uint64_t max_pixels) {
 
     const Storage storage = read_storage(tiff);
     check_block_size(tiff, picture, max_pixels);
-    if (storage.photometric > PHOTOMETRIC_PALETTE && storage.photometric != PHOTOMETRIC_SEPARATED) {
+    picture.has_more = TIFFLastDirectory(tiff.get()) == 0;
+    if (storage.photometric == PHOTOMETRIC_YCBCR) {
         read_converted(tiff, picture);
         return picture;
+    }
+    if (storage.photometric > PHOTOMETRIC_PALETTE && storage.photometric != PHOTOMETRIC_SEPARATED) {
+        fail(PXW_ERROR_UNSUPPORTED,
+             "a TIFF must be grey, palette, RGB, CMYK or YCbCr, and this one is in Lab or another "
+             "colour space (photometric {})",
+             storage.photometric);
     }
     picture.layout = read_layout(tiff, storage);
     read_samples(tiff, storage, picture);

@@ -175,14 +175,18 @@ private:
         return at(stage).kind == StageKind::Mix && at(stage).detail != none;
     }
 
+    /// A Mix that cannot skip its node asks for the original only if it does mix.
+    [[nodiscard]] bool mixes_late(StageId stage) const {
+        return at(stage).kind == StageKind::Mix && !can_skip(stage);
+    }
+
     [[nodiscard]] std::vector<StageId> stages_needed_by(StageId last) const {
         std::set<StageId> needed = {last};
         for (auto stage = needed.rbegin(); stage != needed.rend(); ++stage) {
             const Stage& reader = at(*stage);
-            // A Mix that cannot skip its node asks for the original only if it does mix.
-            const bool mixes_late = reader.kind == StageKind::Mix && reader.detail == none;
+
             for (const Reads& reads : kernel_.partition.costs[*stage].reads) {
-                const bool waits = mixes_late && reads.edge == reader.inputs[0];
+                const bool waits = mixes_late(*stage) && reads.edge == reader.inputs[0];
                 if (reads.own && !waits && !kernel_.is_in_memory(reads.edge) &&
                     !known_.contains(reads.edge)) {
                     needed.insert(kernel_.pipeline.edges[reads.edge].stage);
@@ -194,7 +198,14 @@ private:
 
     std::vector<Pixel> run(StageId stage) {
         kernel_.stages.insert(stage);
-        return remember(stage, emit_stage(b_, kernel_.pipeline, at(stage), *this));
+        if (!mixes_late(stage)) {
+            return remember(stage, emit_stage(b_, kernel_.pipeline, at(stage), *this));
+        }
+        // What is computed only for mixing is no part of the pass as a rule.
+        const std::set<StageId> usual_stages = kernel_.stages;
+        std::vector<Pixel> results = emit_stage(b_, kernel_.pipeline, at(stage), *this);
+        kernel_.stages = usual_stages;
+        return remember(stage, std::move(results));
     }
 
     std::vector<Pixel> remember(StageId stage, std::vector<Pixel> results) {

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "ir/analysis.h"
 #include "ir/transform.h"
+#include "plan/reciprocals.h"
 
 #include <algorithm>
 #include <map>
@@ -56,7 +57,7 @@ class Rewriter {
 public:
     Rewriter(const Function& body, ir::Builder& prologue, bool lift_arithmetic, uint32_t first_slot)
         : body_(body), prologue_(prologue), lifted_(lift(body, prologue, lift_arithmetic)),
-          lift_arithmetic_(lift_arithmetic), first_slot_(first_slot) {
+          first_slot_(first_slot) {
         result_.memories = body.memories;
     }
 
@@ -91,11 +92,7 @@ private:
         std::ranges::transform(inst.args, twins.begin(), [&](Value arg) {
             return arg == no_value ? no_value : lifted_[arg];
         });
-        if (lift_arithmetic_ && inst.op == Op::Div && inst.type == Type::F32 &&
-            twins[1] != no_value && !prologue_.constant_bits(twins[1])) {
-            inst.op = Op::Mul;
-            twins[1] = prologue_.div(prologue_.f32(1), twins[1]);
-        }
+
         std::array<bool, 4> is_final = {};
         for (size_t k = 0; k < twins.size(); ++k) {
             is_final[k] = inst.args[k] == no_value || twins[k] != no_value;
@@ -133,7 +130,6 @@ private:
     const Function& body_;
     ir::Builder& prologue_;
     std::vector<Value> lifted_;
-    bool lift_arithmetic_;
     uint32_t first_slot_;
     Function result_;
     std::map<Value, Value> loaded_;
@@ -144,7 +140,7 @@ private:
 void Hoister::hoist(Pass& pass) {
     ir::PixelKernel& kernel = pass.kernel;
     const uint32_t first_slot = ir::geometry::words(static_cast<uint32_t>(kernel.planes.size()));
-    const Function fused = std::move(kernel.body);
+    const Function fused = lift_arithmetic_ ? with_reciprocals(kernel.body) : kernel.body;
     Rewriter rewriter(fused, prologue_, lift_arithmetic_, first_slot);
     Function body = rewriter.rewrite();
 

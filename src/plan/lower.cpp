@@ -184,14 +184,17 @@ private:
         bool always_alike = true;
         bool same_size = true;
         bool same_format = true;
+        bool same_depth = true;
         for (EdgeId& result : results) {
             result = builder_.with_alpha(result, before.alpha);
             const Edge after = builder_.edge(result);
             same_size = same_size && builder_.size_of(result) == builder_.size_of(original);
             same_format = same_format && (!after.exact || after.sample == before.sample);
+            same_depth =
+                same_depth && after.sample == before.sample && after.bounded == before.bounded;
             always_alike = always_alike && after.size == before.size && same_format;
         }
-        if (always_alike) {
+        if (always_alike && (node.enabled() || same_depth)) {
             const float amount = node.enabled() ? static_cast<float>(node.amount()) : 0;
             return builder_.add_mix(original, results, amount,
                                     node.filter->is_point ? first_stage : none);
@@ -220,7 +223,7 @@ private:
 } // namespace
 
 Lowered lower(const Graph& graph, std::span<const FrameShape> inputs,
-              std::span<const std::optional<FrameShape>> outputs, bool gpuimage,
+              std::span<const std::optional<FrameShape>> outputs, Assumptions assumptions,
               BlockMaker& blocks) {
     if (inputs.size() > graph.input_count()) {
         fail(PXW_ERROR_GRAPH, "the graph reads {}, and was given {}",
@@ -230,8 +233,8 @@ Lowered lower(const Graph& graph, std::span<const FrameShape> inputs,
         fail(PXW_ERROR_GRAPH, "the graph has {}, and was given {}",
              count_of(graph.outputs().size(), "output"), outputs.size());
     }
-    blocks.start_next_state();
-    PipelineBuilder builder(blocks, gpuimage);
+
+    PipelineBuilder builder(blocks, assumptions);
     std::vector<EdgeId> input_edges;
     for (const FrameShape& input : inputs) {
         input_edges.push_back(builder.add_input(input));

@@ -88,7 +88,7 @@ void PipelineBuilder::add_output(EdgeId id, const FrameShape& wanted) {
 Block PipelineBuilder::make_block(const graph::Filter& filter,
                                   std::span<const graph::Numbers> values,
                                   std::span<const EdgeId> inputs) {
-    return blocks_.make(filter, values, sizes_of(inputs), gpuimage_);
+    return blocks_.make(filter, values, sizes_of(inputs), assumptions_.gpuimage);
 }
 
 std::vector<EdgeId> PipelineBuilder::add_filter(const graph::Filter& filter, Block block,
@@ -194,11 +194,16 @@ EdgeId PipelineBuilder::with_alpha(EdgeId id, pxw_alpha alpha) {
 
 EdgeId PipelineBuilder::with_size(EdgeId id, SizeId size) {
     Edge result = edge(id);
-    // An input lies in memory, so the kernel can decide for each frame whether to stretch it. A
-    // computed picture is fused for as long as the sizes agree.
-    const bool agrees_now = size_of(id) == size_in(result_.values, size);
-    if (result.size == size || (agrees_now && result.stage != none)) {
+    if (result.size == size) {
         return id;
+    }
+    // An input lies in memory, so there the kernel can decide for each frame whether to stretch it.
+    if (result.stage != none) {
+        result_.has_open_joins = true;
+        result_.joins_agree &= size_of(id) == size_in(result_.values, size);
+        if (assumptions_.joins_agree) {
+            return id;
+        }
     }
     result.size = size;
     result.exact = false;

@@ -5,17 +5,26 @@
 
 namespace pxw::plan {
 
+struct Assumptions {
+    bool gpuimage = false;
+    /// Filtered pictures that meet have one size, so they fuse. Otherwise each is stretched.
+    bool joins_agree = true;
+};
+
 /// A pipeline, and the values that one state of the graph gives it.
 struct Lowered {
     Pipeline pipeline;
     std::vector<uint32_t> values;
     std::vector<EdgeId> outputs; ///< none for one that is not wanted or is disabled.
+    bool has_open_joins = false; ///< Whether Assumptions::joins_agree mattered.
+    bool joins_agree = true;     ///< Whether it is true of these values.
 };
 
-/// Appends stages, with the conversions that "Rules for pixels" in docs/pixels.md imply.
+/// Appends stages, with the conversions that docs/pixels.md implies.
 class PipelineBuilder {
 public:
-    PipelineBuilder(BlockMaker& blocks, bool gpuimage) : blocks_(blocks), gpuimage_(gpuimage) {}
+    PipelineBuilder(BlockMaker& blocks, Assumptions assumptions)
+        : blocks_(blocks), assumptions_(assumptions) {}
 
     /// Gives the picture upright, or none if there is no frame.
     EdgeId add_input(const FrameShape& shape);
@@ -55,7 +64,7 @@ private:
     EdgeId rounded(EdgeId edge, pxw_format format);
 
     BlockMaker& blocks_;
-    bool gpuimage_;
+    Assumptions assumptions_;
     uint32_t node_ = none;
     Lowered result_;
 };

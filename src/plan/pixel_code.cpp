@@ -78,7 +78,7 @@ struct Between {
 /// one counts as that centre. The rest of the interval widens to keep the weight continuous.
 Between between_pixels(Builder& b, Value coordinate, Value size) {
     const Value length = b.convert(Type::F32, size);
-    const Value slack = b.op(Op::Min, b.mul(length, b.f32(0x1p-21F)), b.f32(0.25F));
+    const Value slack = b.op(Op::Min, b.mul(length, b.f32(0x1p-22F)), b.f32(0.25F));
     const Value dead_zone = b.add(slack, slack);
     const Value position =
         b.add(b.mul(b.op(Op::Saturate, coordinate), length), b.sub(slack, b.f32(0.5F)));

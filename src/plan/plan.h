@@ -23,7 +23,7 @@ struct Pass {
     std::vector<PlaneRef> planes;
     SizeId size = 0;
     uint32_t block_place = 0;    ///< In words, among the blocks of all passes.
-    std::vector<StageId> stages; ///< All that it computes.
+    std::vector<StageId> stages; ///< Those that it computes.
     /// If not empty: it runs in place of the pass before it whenever the values meet these
     /// Requires.
     ir::Function replaces_last_if;

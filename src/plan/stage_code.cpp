@@ -178,9 +178,13 @@ private:
         const Pixel original = own(0);
         std::vector<Pixel> mixed;
         for (size_t i = 0; i < results.size(); ++i) {
-            const Pixel mean =
-                weighted_mean(b_, std::array{original, results[i]}, std::array{amount},
-                              input(0).alpha == PXW_ALPHA_STRAIGHT);
+            Pixel mean = weighted_mean(b_, std::array{original, results[i]}, std::array{amount},
+                                       input(0).alpha == PXW_ALPHA_STRAIGHT);
+            if (!output(i).bounded) { // Infinity times 0 is not 0.
+                for (size_t k = 0; k < mean.size(); ++k) {
+                    mean[k] = b_.select(b_.op(Op::Eq, amount, b_.f32(0)), original[k], mean[k]);
+                }
+            }
             mixed.push_back(cleaned(mean, output(i).bounded));
         }
         b_.end_if();

@@ -80,9 +80,8 @@ Reads& reads_of(StageCost& cost, EdgeId edge) {
 StageCost cost_of(const Pipeline& pipeline, const Stage& stage) {
     const ir::Function code = code_of(pipeline, stage);
     const ir::Structure structure(code);
-    const std::vector<bool> per_pixel = ir::find_varying(code, structure, [](const ir::Inst& inst) {
-        return (inst.op >= Op::PixelX && inst.op <= Op::Fetch) || inst.op == Op::Carried;
-    });
+    const std::vector<bool> per_pixel =
+        ir::find_varying(code, structure, ir::differs_by_pixel_or_round);
     StageCost cost;
     double repeats = 1;
     for (Value value = 0; value < code.size(); ++value) {

@@ -1,6 +1,7 @@
 #include "run/binder.h"
 
 #include "core/error.h"
+#include "core/exit_gate.h"
 #include "run/memory.h"
 
 #include <algorithm>
@@ -26,13 +27,25 @@ pxw_format natural_format(const plan::Edge& edge, std::span<const FrameShape> in
 
 } // namespace
 
-plan::Lowered Binder::lower(const graph::Graph& graph, const Shapes& shapes) {
+void Binding::compile(Context& context) const {
+    program->compile(context);
+    if (standby) {
+        standby->compile(context);
+    }
+}
+
+bool Binding::is_compiling() const {
+    return program->is_pending() || (standby && standby->is_pending());
+}
+
+plan::Lowered Binder::lower(const graph::Graph& graph, const Shapes& shapes, bool joins_agree) {
     return plan::lower(graph, shapes.inputs, shapes.outputs,
-                       (flags_ & PXW_GRAPH_COMPAT_GPUIMAGE) != 0, blocks_);
+                       {(flags_ & PXW_GRAPH_COMPAT_GPUIMAGE) != 0, joins_agree}, blocks_);
 }
 
 std::vector<NaturalOutput> Binder::describe(const graph::Graph& graph, const Shapes& shapes) {
-    const plan::Lowered lowered = lower(graph, shapes);
+    blocks_.start_next_state();
+    const plan::Lowered lowered = lower(graph, shapes, false);
     std::vector<NaturalOutput> outputs(lowered.outputs.size());
     for (size_t i = 0; i < outputs.size(); ++i) {
         if (lowered.outputs[i] != plan::none) {
@@ -54,7 +67,15 @@ std::shared_ptr<const Binding> Binder::bind(const std::shared_ptr<const graph::G
     auto binding = std::make_shared<Binding>();
     binding->graph = graph;
     binding->shapes = shapes;
-    binding->lowered = lower(*graph, shapes);
+    blocks_.start_next_state();
+    binding->lowered = lower(*graph, shapes, true);
+    if (binding->lowered.has_open_joins) {
+        plan::Lowered other = lower(*graph, shapes, false);
+        if (!other.joins_agree) {
+            std::swap(other, binding->lowered);
+        }
+        binding->standby = program_for(other.pipeline);
+    }
     binding->program = program_for(binding->lowered.pipeline);
     check_plane_sizes(*binding);
     binding->launch = plan::make_launch(binding->program->plan, binding->lowered.values);
@@ -68,10 +89,9 @@ Binder::bind_for_frame(const std::shared_ptr<const graph::Graph>& graph, const S
         return binding;
     }
     // A program that failed is given to the frame, which then reports why.
-    const bool is_pending = !binding->program->is_compiled() && !binding->program->has_failed();
-    if (is_pending && latest_for_frame_ && latest_for_frame_->program != binding->program &&
-        latest_for_frame_->shapes == shapes) {
-        compile_in_background(binding->program);
+    if (binding->is_compiling() && latest_for_frame_ &&
+        latest_for_frame_->program != binding->program && latest_for_frame_->shapes == shapes) {
+        compile_in_background(binding);
         return latest_for_frame_;
     }
     return latest_for_frame_ = binding;
@@ -108,11 +128,12 @@ void Binder::check_plane_sizes(const Binding& binding) const {
 }
 
 /// One at a time: if the graph changes again meanwhile, a later frame starts its newest state.
-void Binder::compile_in_background(const std::shared_ptr<Program>& program) {
+void Binder::compile_in_background(const std::shared_ptr<const Binding>& binding) {
     if (!background_.valid() ||
         background_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+        ExitGate::watch_this_thread();
         background_ =
-            std::async(std::launch::async, [this, program] { program->compile(context_); });
+            std::async(std::launch::async, [this, binding] { binding->compile(context_); });
     }
 }
 

@@ -26,8 +26,13 @@ struct Binding {
     Shapes shapes;
     plan::Lowered lowered;
     std::shared_ptr<Program> program;
+    /// The program for the other answer to whether joins agree in size, if the graph asks that.
+    /// It is compiled along with the first, so that a change of size compiles nothing.
+    std::shared_ptr<Program> standby;
     plan::Launch launch;
 
+    void compile(Context& context) const;
+    [[nodiscard]] bool is_compiling() const;
     [[nodiscard]] Size size(plan::SizeId id) const { return plan::size_in(lowered.values, id); }
     [[nodiscard]] bool writes(size_t output) const { return lowered.outputs[output] != plan::none; }
 };
@@ -48,10 +53,10 @@ public:
                                                   const Shapes& shapes);
 
 private:
-    plan::Lowered lower(const graph::Graph& graph, const Shapes& shapes);
+    plan::Lowered lower(const graph::Graph& graph, const Shapes& shapes, bool joins_agree);
     std::shared_ptr<Program> program_for(const plan::Pipeline& pipeline);
     void check_plane_sizes(const Binding& binding) const;
-    void compile_in_background(const std::shared_ptr<Program>& program);
+    void compile_in_background(const std::shared_ptr<const Binding>& binding);
 
     Context& context_;
     uint32_t flags_;

@@ -1,6 +1,7 @@
 #include "run/context.h"
 
 #include "core/error.h"
+#include "core/exit_gate.h"
 #include "run/disk_cache.h"
 #include "run/stopwatch.h"
 
@@ -62,6 +63,7 @@ std::shared_ptr<const backend::Kernel> Context::kernel_for(const ir::PixelKernel
     const std::shared_ptr<CachedKernel> entry = cache_entry(ir::to_text(kernel));
     const std::lock_guard lock(entry->compiling);
     if (!entry->kernel) {
+        const ExitGate gate;
         const Stopwatch clock;
         backend::Compiled compiled = device().compile(kernel, *disk_);
         entry->kernel = std::move(compiled.kernel);

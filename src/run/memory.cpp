@@ -108,16 +108,21 @@ double copy_frame(const std::shared_ptr<Context>& context, const BoundFrame& fro
              from.frame.width, from.frame.height, layout.format.name, to.frame.width,
              to.frame.height, to.layout().format.name);
     }
-    if (from.overlaps(to)) {
-        fail(PXW_ERROR_FRAME, "cannot copy between frames that share memory");
-    }
+    std::optional<Allocation> staging;
     if (from.is_on_host() && to.is_on_host()) {
         const Stopwatch clock;
-        copy_pixels(from.frame, to.frame, context->pool);
+        pxw_frame source = from.frame;
+        if (from.overlaps(to)) {
+            source = staging.emplace(context, layout.bytes(), Placement::Host).as_frame(layout);
+            copy_pixels(from.frame, source, context->pool);
+        }
+        copy_pixels(source, to.frame, context->pool);
         return clock.milliseconds();
     }
+    if (from.owner == to.owner) {
+        return 0;
+    }
 
-    std::optional<Allocation> staging;
     if (!from.is_native || !to.is_native) {
         staging.emplace(context, layout.bytes(), Placement::Host);
     }

@@ -16,8 +16,7 @@ public:
 
     /// Thread-safe, and quick once it has succeeded.
     void compile(Context& context);
-    [[nodiscard]] bool is_compiled() const { return compiled_; }
-    [[nodiscard]] bool has_failed() const { return failed_; }
+    [[nodiscard]] bool is_pending() const { return !compiled_ && !failed_; }
     [[nodiscard]] const backend::Kernel& kernel(size_t pass) const { return *kernels_[pass]; }
 
 private:

@@ -1,6 +1,17 @@
 #include "run/scheduler.h"
 
+#include "core/exit_gate.h"
+
+#include <utility>
+
 namespace pxw::run {
+namespace {
+
+thread_local const Scheduler* calling_back = nullptr;
+
+} // namespace
+
+bool Scheduler::is_calling_back() const { return calling_back == this; }
 
 Scheduler::Scheduler(const std::shared_ptr<Context>& context, uint32_t frames_in_flight)
     : context_(*context) {
@@ -11,6 +22,7 @@ Scheduler::Scheduler(const std::shared_ptr<Context>& context, uint32_t frames_in
 }
 
 void Scheduler::submit(pxw_ticket& ticket) {
+    ExitGate::watch_this_thread();
     const std::lock_guard lock(mutex_);
     const uint64_t unfinished = submitted_ - completed_;
     if (!stopping_ && workers_.size() < slots_.size() && workers_.size() <= unfinished) {
@@ -22,7 +34,7 @@ void Scheduler::submit(pxw_ticket& ticket) {
 
 void Scheduler::run(pxw_ticket& ticket) {
     std::unique_lock lock(mutex_);
-    if (completing_ == std::this_thread::get_id()) {
+    if (is_calling_back()) {
         fail(PXW_ERROR_ARGUMENT,
              "a frame's callback cannot wait for a later frame of its graph: use pxw_graph_submit");
     }
@@ -31,14 +43,20 @@ void Scheduler::run(pxw_ticket& ticket) {
     run_first(lock);
 }
 
+void Scheduler::refuse_more() {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+    for (pxw_ticket* ticket = first_; ticket != nullptr; ticket = ticket->next) {
+        ticket->cancelled = true;
+    }
+    changed_.notify_all();
+}
+
 void Scheduler::stop() {
+    refuse_more();
     {
-        const std::lock_guard lock(mutex_);
-        stopping_ = true;
-        for (pxw_ticket* ticket = first_; ticket != nullptr; ticket = ticket->next) {
-            ticket->cancelled = true;
-        }
-        changed_.notify_all();
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return first_ == nullptr && running_ == 0; });
     }
     for (std::thread& worker : workers_) {
         worker.join();
@@ -52,7 +70,7 @@ void Scheduler::enqueue(pxw_ticket& ticket, bool runs_on_caller) {
     }
     ticket.retain();
     ticket.next = nullptr;
-    ticket.turn = submitted_++;
+    ticket.turn = runs_on_caller ? 0 : submitted_++;
     ticket.runs_on_caller = runs_on_caller;
     (first_ == nullptr ? first_ : last_->next) = &ticket;
     last_ = &ticket;
@@ -74,6 +92,7 @@ void Scheduler::run_first(std::unique_lock<std::mutex>& lock) {
     first_ = first_->next;
     Slot* slot = free_slots_.back();
     free_slots_.pop_back();
+    ++running_;
     if (first_ != nullptr || stopping_) {
         changed_.notify_all();
     }
@@ -86,16 +105,18 @@ void Scheduler::run_first(std::unique_lock<std::mutex>& lock) {
     if (first_ != nullptr) {
         changed_.notify_all();
     }
-    changed_.wait(lock, [&] { return completed_ == ticket->turn; });
-    completing_ = std::this_thread::get_id();
+    const bool is_ordered = !ticket->runs_on_caller;
+    changed_.wait(lock, [&] { return !is_ordered || completed_ == ticket->turn; });
 
     lock.unlock();
+    const Scheduler* outer = std::exchange(calling_back, this);
     ticket->complete();
+    calling_back = outer;
     ticket.reset();
     lock.lock();
 
-    completing_ = {};
-    if (++completed_ != submitted_) {
+    completed_ += is_ordered ? 1 : 0;
+    if (--running_ > 0 || stopping_) {
         changed_.notify_all();
     }
 }
@@ -104,7 +125,7 @@ void Scheduler::execute(pxw_ticket& ticket, Slot& slot) {
     try {
         if (!ticket.cancelled) {
             const Stopwatch compiling;
-            ticket.job.binding->program->compile(context_);
+            ticket.job.binding->compile(context_);
             ticket.report.timings.compile_ms = compiling.milliseconds();
         }
         if (ticket.cancelled) {

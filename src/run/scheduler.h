@@ -4,7 +4,7 @@
 
 namespace pxw::run {
 
-/// Runs one graph's frames, a few at a time, and completes them in the order they came.
+/// Runs one graph's frames, a few at a time, starting them in the order they came.
 class Scheduler {
 public:
     Scheduler(const std::shared_ptr<Context>& context, uint32_t frames_in_flight);
@@ -12,12 +12,16 @@ public:
     Scheduler(const Scheduler&) = delete;
     Scheduler& operator=(const Scheduler&) = delete;
 
-    /// Returns at once; a thread of the scheduler's runs the frame.
+    /// Returns at once; a thread of the scheduler's runs the frame. These complete in order.
     void submit(pxw_ticket& ticket);
     /// Runs the frame on this thread, in its turn, which saves waking another.
     void run(pxw_ticket& ticket);
-    /// Cancels the frames that have not started, waits for the rest, and takes no more.
+    /// Cancels the frames that have not started, and takes no more.
+    void refuse_more();
+    /// As refuse_more(), and waits for the rest.
     void stop();
+    /// Whether this thread is in the callback of one of the frames.
+    [[nodiscard]] bool is_calling_back() const;
 
 private:
     void enqueue(pxw_ticket& ticket, bool runs_on_caller);
@@ -35,7 +39,7 @@ private:
     pxw_ticket* last_ = nullptr;
     uint64_t submitted_ = 0;
     uint64_t completed_ = 0;
-    std::thread::id completing_;
+    uint32_t running_ = 0;
     bool stopping_ = false;
     std::vector<std::thread> workers_;
 };

@@ -212,6 +212,13 @@ TEST_P(Frames, APartOfAnOwnFrameLeavesTheRestAlone) {
     EXPECT_EQ(result.levels(5, 1), (Levels{9, 9, 9, 9}));
 }
 
+TEST(FrameCopy, FramesMayShareMemory) {
+    std::array<uint8_t, 8> bytes = {1, 2, 3, 4, 5, 6, 7, 8};
+    context().copy(pixweld::Frame(3, 2, PXW_GRAY8, bytes.data(), 4),
+                   pixweld::Frame(3, 2, PXW_GRAY8, &bytes[1], 4));
+    EXPECT_THAT(bytes, testing::ElementsAre(1, 1, 2, 3, 5, 5, 6, 7));
+}
+
 TEST(FrameTags, AnOutputIsDescribedWithItsInputsTags) {
     const std::string profile = "profile";
     pixweld::Frame input(6, 4, PXW_BGR | PXW_U16);

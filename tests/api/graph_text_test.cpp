@@ -54,7 +54,8 @@ TEST(GraphText, IsReadAsPeopleTypeAndSaveIt) {
           "vignette_center = 0.25 | 0.5 [a] ;\r\n[a] [0] screen_blend;\r\n",
           "[0]contrast=1.5 # why; not, 2\n,vignette='vignette_center=0.25|0.5'[a b];[a "
           "b][0]screen_blend # end",
-          "[0]contrast=contrast='1.5':,vignette=0.25\\|0.5[größe];[größe][0]screen_blend="}) {
+          "[0]contrast=contrast='1.5':,vignette=0.25\\|0.5[größe];[größe][0]screen_blend",
+          "# a look\r[0]contrast=1.5,\rvignette=0.25|0.5[a];\r[a][0]screen_blend\r"}) {
         EXPECT_EQ(saved(text), clean) << text;
     }
 }
@@ -85,6 +86,9 @@ TEST(GraphText, ErrorsNameTheCause) {
                  "did you mean 'orange'");
     EXPECT_FAILS(saved("tone_curve=0|0|1"), PXW_ERROR_PARAMETER, "groups of 2");
     EXPECT_FAILS(saved("contrast=@mean.level"), PXW_ERROR_PARAMETER, "no result 'mean.level'");
+    EXPECT_FAILS(saved("contrast="), PXW_ERROR_GRAPH, "value is missing");
+    EXPECT_FAILS(saved("crop=0:0:1:1"), PXW_ERROR_PARAMETER, "one too many", "'|'");
+    EXPECT_FAILS(saved("hsv_adjust=hue=40"), PXW_ERROR_PARAMETER, "hue_shift");
     EXPECT_FAILS(saved("hue,"), PXW_ERROR_GRAPH, "name is missing");
     EXPECT_FAILS(saved("hue gamma"), PXW_ERROR_GRAPH, "between filters");
     EXPECT_FAILS(saved("[0 hue"), PXW_ERROR_GRAPH, "never closed");
@@ -107,7 +111,8 @@ TEST(GraphText, LimitsAreRefused) {
     EXPECT_FAILS(saved(chain), PXW_ERROR_LIMIT, "10000 nodes");
     EXPECT_FAILS(saved("[99999999999]hue"), PXW_ERROR_LIMIT, "1024 inputs");
     EXPECT_FAILS(saved(std::string(5 << 20, ' ')), PXW_ERROR_LIMIT, "bytes");
-    EXPECT_FAILS(saved("{\"nodes\":" + std::string(100000, '[')), PXW_ERROR_LIMIT, "nests");
+    EXPECT_FAILS(saved("{\"nodes\":" + std::string(100000, '[') + std::string(100000, ']') + "}"),
+                 PXW_ERROR_LIMIT, "nests");
 }
 
 TEST(GraphText, MangledTextIsAGraphOrAnError) {

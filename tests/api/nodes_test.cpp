@@ -1,5 +1,7 @@
 #include "api/support.h"
 
+#include <cmath>
+
 namespace {
 
 using namespace test;
@@ -17,7 +19,8 @@ vec4 apply(vec4 a, vec4 b, out vec4 darker) {
 
 TEST_P(Nodes, ParametersAmountsBypassesAndSizesCompileNothing) {
     const Context fresh(strict_desc(GetParam()));
-    Graph graph(fresh, "[0]contrast,tone_curve,gaussian_blur[a];[a][1]screen_blend,crop");
+    Graph graph(fresh, "[0]contrast,tone_curve,gaussian_blur[a];[a][1]screen_blend[b];[1]gamma=2[c]"
+                       ";[b][c]multiply_blend,crop");
     Picture base(16, 12);
     Picture top(16, 12);
     run(graph, {base.randomize(1), top.randomize(2)});
@@ -52,6 +55,40 @@ TEST_P(Nodes, ABypassIsExactEvenForClearPixels) {
         EXPECT_EQ(difference(output, input), 0) << text;
     }
     EXPECT_EQ(difference(run(backend(), "gaussian_blur=amount=0", input), input), 0);
+}
+
+TEST_P(Nodes, ABypassedJoinTakesNothingFromItsOtherInput) {
+    const Picture base = Picture::row_of({{200, 200, 200, 255}});
+    Picture floats(1, 1, PXW_RGBA32F);
+    const Picture output =
+        run(backend(), "screen_blend=enable=false,brightness=0.8,brightness=-0.8",
+            {base, floats.randomize(1)});
+    EXPECT_EQ(output.format, PXW_RGBA8);
+    EXPECT_EQ(output.levels(0, 0)[0], 51);
+}
+
+TEST_P(Nodes, AnAmountOfZeroIgnoresAnInfiniteResult) {
+    Picture input(2, 1, PXW_RGBA32F);
+    input.set(0, 0, {HUGE_VAL, 0, 0, 1});
+    input.set(1, 0, {0.5, 0, 0, 1});
+    EXPECT_EQ(run(backend(), "box_blur=amount=0", input).at(1, 0)[0], 0.5);
+}
+
+TEST_P(Nodes, AQuotientThatIsWholeRoundsDownToItself) {
+    const Context fresh(strict_desc(GetParam()));
+    fresh.add_filter(
+        "cells", "uniform float cell = 1.0;\nvec4 apply(vec4 c) { float x = float(pxw_pixel.x);\n"
+                 "return vec4(floor(x / cell), mod(x, cell), int(x / 41.0), 255) / 255.0; }");
+    Graph graph(fresh, "cells");
+    const Picture input(256, 1);
+    for (int cell = 1; cell < 128; ++cell) {
+        graph.set("cells", "cell", cell);
+        const Picture output = run(graph, input);
+        for (int x = 0; x < 256; ++x) {
+            ASSERT_EQ(output.levels(x, 0), (Levels{x / cell, x % cell, x / 41, 255}))
+                << x << " / " << cell;
+        }
+    }
 }
 
 TEST_P(Nodes, AmountMixesTheResultWithTheFirstInput) {

@@ -96,8 +96,9 @@ TEST(Planner, WhatIsDisabledOrFeedsNoOutputIsDropped) {
 }
 
 TEST(Planner, WhatDependsOnlyOnParametersLeavesTheKernel) {
-    const std::string source =
+    std::string source =
         Graph(context("vulkan"), "exposure=1,hue=20,vignette").explain(photo, PXW_FORM_SOURCE);
+    source.erase(0, source.find("main()"));
     EXPECT_THAT(source, testing::AllOf(Not(HasSubstr("exp2(")), Not(HasSubstr("sin(")),
                                        Not(HasSubstr(" / ")), HasSubstr("sqrt(")));
     EXPECT_THAT(Graph(context("reference"), "hue=20").explain(photo, PXW_FORM_SOURCE),

@@ -135,8 +135,8 @@ private:
         for (const pxw_param_info* param : std::span(filter.params, filter.param_count)) {
             step.call += below(3) != 0 ? std::string(param->name) + "=" + value(*param) + ":" : "";
         }
-        step.call += std::array{
-            "enable=false", "amount=0.4", "amount=0.7", "", "", "", "", "", "", ""}[below(10)];
+        step.call += std::array{"enable=false", "amount=0.4", "amount=0.7",
+                                "amount=1"}[std::min<size_t>(below(10), 3)];
         steps_.push_back(step);
         // Some filters need a table, or inputs of one size.
         outputs_ = {pictures};

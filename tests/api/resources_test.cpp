@@ -3,6 +3,7 @@
 #include <atomic>
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
 namespace {
 
@@ -84,6 +85,24 @@ TEST(Allocation, AFlowingGraphNeedsNone) {
         graph.set("gaussian_blur", "blur_radius_in_pixels", 5);
         flow();
         EXPECT_EQ(unvalidated.stats().buffers_allocated, buffers);
+    }
+}
+
+TEST(Exit, WhileAFrameCompilesIsClean) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto submit_and_exit = [](int milliseconds) {
+        pxw_context_desc desc = PXW_INIT(pxw_context_desc);
+        desc.backend = "cpu";
+        desc.flags = PXW_CONTEXT_NO_DISK_CACHE;
+        const Context fresh(desc);
+        Graph graph(fresh, std::string(grade) + ",sobel_edge_detection");
+        const Picture picture(8, 8);
+        graph.submit(picture, picture);
+        std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
+        std::exit(0);
+    };
+    for (int milliseconds = 1; milliseconds < 100; milliseconds += 12) {
+        EXPECT_EXIT(submit_and_exit(milliseconds), testing::ExitedWithCode(0), "");
     }
 }
 

@@ -198,6 +198,43 @@ TEST_P(Threads, ACallbackCanSubmitButNotWaitForItsGraph) {
     EXPECT_EQ(level_of(picture), 5);
 }
 
+TEST_P(Threads, ACallbackCanDestroyItsTicketAndItsGraph) {
+    struct Owner {
+        std::optional<Graph> graph;
+        pxw_ticket* ticket = nullptr;
+        std::promise<void> gone;
+    } owner;
+    Context fresh(strict_desc(GetParam()));
+    const Picture picture = gray(5);
+    const pxw_frame* frame = &picture;
+    pxw_run_desc run = PXW_INIT(pxw_run_desc);
+    run.inputs = run.outputs = &frame;
+    run.input_count = run.output_count = 1;
+    run.user = &owner;
+    run.on_done = [](pxw_ticket* ticket, pxw_status /*status*/, void* user) {
+        Owner& own = *static_cast<Owner*>(user);
+        EXPECT_EQ(own.ticket, ticket);
+        pxw_ticket_destroy(own.ticket);
+        own.graph.reset();
+        own.gone.set_value();
+    };
+    std::future<void> gone = owner.gone.get_future();
+    ASSERT_EQ(
+        pxw_graph_submit(owner.graph.emplace(fresh, "color_invert").get(), &run, &owner.ticket),
+        PXW_OK);
+    gone.wait();
+    EXPECT_EQ(level_of(picture), 250);
+    while (fresh.stats().buffer_bytes_live > 0) {
+        std::this_thread::yield();
+    }
+}
+
+TEST_P(Threads, ARunDoesNotWaitForEarlierFramesToComplete) {
+    Graph graph(backend(), "color_invert");
+    const Blockage blockage(graph);
+    EXPECT_EQ(level_of(run(graph, gray(5))), 250);
+}
+
 TEST_P(Threads, FramesCanKeepTheOldPlanWhileANewOneCompiles) {
     const Context fresh(strict_desc(GetParam()));
     Graph graph(fresh, "brightness=0.2", PXW_GRAPH_KEEP_OLD_PLAN);

@@ -31,7 +31,7 @@ def test_version_and_help():
         ("devices all", "unexpected argument 'all'"),
         ("run -i in.png -o out.png", "-f TEXT or -g FILE"),
         ("run -i in.png -f null -g graph.txt -o out.png", "-f TEXT or -g FILE"),
-        ("run -i in.png -f null -f sepia -o out.png", "--filters"),
+        ("run -i in.png -f null -f sepia -o out.png", "commas"),
         ("run -i in.png -f null -o", "--output"),
         ("run -i in.png -f null", "-o FILE"),
         ("run -f null -o out.png", "input 0 was not given"),

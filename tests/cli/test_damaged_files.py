@@ -44,6 +44,8 @@ def run_batch(contents):
         Path(name).write_bytes(data)
     done = run("-f null --max-pixels 100000 -o out/{name}.png", *contents, status=1)
     *lines, summary = done.stderr.splitlines()
+    # Damage to a TIFF's last link looks like a further page.
+    lines = [line for line in lines if not line.endswith("only its first page or frame is read")]
     assert all(line.startswith("pixweld: error: ") for line in lines), done.stderr
     errors = dict(line.split(": ", 3)[2:] for line in lines)
     assert sorted([*errors, *(path.stem for path in Path("out").iterdir())]) == sorted(contents)

@@ -20,7 +20,7 @@ def test_sequence_keeps_its_numbers_and_ends_at_a_gap(first):
     numbers = range(first, 40)
     save_frames("in_%03d.png", [*numbers, 41])
     done = run("-i in_%03d.png -f color_invert -o out%d.tif --results r.jsonl --threads 6")
-    assert done.stdout + done.stderr == ""
+    assert done.stdout == "" and "warning: the sequence ends where in_040.png" in done.stderr
     assert len(list(Path().glob("out*"))) == len(numbers)
     for number in numbers:
         assert (load(f"out{number}.tif") == flat(255 - number, 4, 4 + number % 3)).all()

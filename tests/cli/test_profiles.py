@@ -81,11 +81,30 @@ def test_deep_further_inputs_are_converted_with_their_alpha(dtype, white):
     assert difference(load("out.png"), (215, 93, 31, 128)) <= 1
 
 
-def test_untagged_and_raw_inputs_are_not_converted():
-    save("plain.png", flat((10, 200, 30)))
-    save("p3.png", flat((200, 100, 50)), icc_profile=DISPLAY_P3)
+def test_untagged_colour_counts_as_srgb():
+    save("plain.png", flat((215, 93, 31)))
+    save("p3.png", flat((1, 2, 3)), icc_profile=DISPLAY_P3)
     run(f"-i p3.png -i plain.png {SHOW_SECOND_INPUT} -o out.png")
-    assert difference(load("out.png"), (10, 200, 30)) == 0
+    assert difference(load("out.png"), (200, 100, 50)) <= 1
+
+
+@pytest.mark.parametrize("name", ["lookup", "amatorka"])
+def test_tables_are_not_converted(name):
+    y, x = np.mgrid[:512, :512]
+    identity = np.round(np.dstack([x % 64, y % 64, y // 64 * 8 + x // 64]) * 255 / 63)
+    for own, tables in [(DISPLAY_P3, None), (None, DISPLAY_P3)]:
+        save("in.png", flat((200, 100, 50)), icc_profile=own)
+        save("table.png", identity, icc_profile=tables)
+        run(f"-i in.png -i table.png -f {name} -o out.png")
+        assert difference(load("out.png"), (200, 100, 50)) == 0
+
+
+def test_untagged_gray_and_raw_inputs_are_not_converted():
+    save("plain.png", flat(77))
+    save("linear.png", flat(1), icc_profile=LINEAR_GRAY)
+    save("p3.png", flat((200, 100, 50)), icc_profile=DISPLAY_P3)
+    run(f"-i linear.png -i plain.png {SHOW_SECOND_INPUT} -o out.png")
+    assert difference(load("out.png"), 77) == 0
     run(f"-i plain.png -i p3.png {SHOW_SECOND_INPUT} --alpha raw -o out.png")
     assert difference(load("out.png"), (200, 100, 50)) == 0
 

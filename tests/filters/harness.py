@@ -60,9 +60,8 @@ class ContextStats(Sized):
 
 class GraphDesc(Sized):
     _fields_ = [
-        *fields(c.c_uint32, "struct_size flags"),
+        *fields(c.c_uint32, "struct_size flags frames_in_flight"),
         ("text", c.c_char_p),
-        ("frames_in_flight", c.c_uint32),
     ]
 
 
