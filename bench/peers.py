@@ -1,5 +1,6 @@
 """Other programs doing the same work, each with its buffers made beforehand."""
 
+import itertools
 import time
 from typing import Any
 
@@ -65,7 +66,7 @@ def cuda_round_trip(rgba: Pixels, runs: int) -> list[float]:
 
 
 def cuda_copy(rgba: Pixels, runs: int) -> list[float]:
-    """A CUDA kernel that moves 16 bytes a thread, to check that pixweld's own copy is a fast one."""
+    """A CUDA kernel that moves 16 bytes a thread, to check that pixweld's copy is a fast one."""
     import cupy
 
     kernel = cupy.RawKernel(
@@ -89,4 +90,4 @@ def cuda_copy(rgba: Pixels, runs: int) -> list[float]:
     if not all(bool((source == target).all()) for source, target in pairs):
         raise SystemExit("the CUDA copy is wrong")
     timed = events[len(pairs) :]
-    return [float(cupy.cuda.get_elapsed_time(*pair)) for pair in zip(timed, timed[1:])]
+    return [float(cupy.cuda.get_elapsed_time(*pair)) for pair in itertools.pairwise(timed)]

@@ -18,7 +18,10 @@ struct Port {
     uint32_t index = 0;
 
     [[nodiscard]] bool is_node() const { return node < unconnected; }
-    auto operator<=>(const Port&) const = default;
+    bool operator==(const Port&) const = default;
+    bool operator<(const Port& other) const {
+        return std::pair(node, index) < std::pair(other.node, other.index);
+    }
 };
 
 struct Node {

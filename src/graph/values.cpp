@@ -136,7 +136,7 @@ std::string element_name(const Variable& variable) {
 
 std::string type_name(const Parameter& parameter) {
     const Variable& variable = parameter.variable;
-    const std::string element = parameter.choices.empty() ? element_name(variable) : "enum";
+    std::string element = parameter.choices.empty() ? element_name(variable) : "enum";
     if (parameter.count_place) {
         return element + "_list";
     }

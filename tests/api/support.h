@@ -70,7 +70,7 @@ protected:
 };
 
 #define ON_EVERY_BACKEND(suite)                                                                    \
-    using suite = test::OnEveryBackend;                                                            \
+    typedef test::OnEveryBackend(suite);                                                           \
     INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("vulkan", "cpu", "reference"),               \
                              [](const auto& named) { return std::string(named.param); })
 

@@ -34,9 +34,7 @@ def test_still_and_shorter_sequence_are_held():
     save("still.png", flat(100))
     save_frames("long%d.png", range(1, 5))
     save_frames("short%d.png", range(2))
-    run(
-        "-i still.png -i long%d.png -i short%d.png -f '[0][1]add_blend[a];[a][2]add_blend' -o o%d.png"
-    )
+    run("-i still.png -i long%d.png -i short%d.png -o o%d.png -f", "add_blend,add_blend")
     assert [load(f"o{n}.png").max() for n in range(1, 5)] == [101, 103, 104, 105]
 
 

@@ -23,7 +23,7 @@ def exact(number):
 def convolve(image, weights, spacings=(1, 1)):
     """`weights` run from the centre outwards, and need not sum to 1."""
     g = weights / (2 * weights.sum() - weights[0])
-    for (across, down), spacing in zip(((0, 1), (1, 0)), spacings[::-1]):
+    for (across, down), spacing in zip(((0, 1), (1, 0)), spacings[::-1], strict=False):
         taps = [(i, g[i]) for i in range(1, len(g))]
         if spacing != 1:
             pairs = [(i, g[i] + g[i + 1]) for i in range(1, len(g), 2)]
