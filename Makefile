@@ -3,8 +3,8 @@
 BUILD ?= build
 CMAKE_FLAGS ?=
 PHOTO ?= examples/coffee.jpg
-# Debian's own, which sees the python3-* packages.
-PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+# Debian's own, which sees the python3-* packages. The shell finds it, after set-up has run.
+PYTHON ?= $$(command -v /usr/bin/python3 || command -v python3)
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DPython3_EXECUTABLE=$(PYTHON) $(CMAKE_FLAGS)
 
 .PHONY: all demo test test-threads test-memory lint bench clean

@@ -4,8 +4,9 @@
 set -euo pipefail
 
 declare -A packages=(
-    [build]="g++ cmake ninja-build ccache pkg-config glslang-dev spirv-tools libvulkan-dev
-             libvulkan-volk-dev libllvm16 libfmt-dev nlohmann-json3-dev libxxhash-dev libcli11-dev
+    [build]="g++ cmake ninja-build ccache pkg-config glslang-dev glslang-tools spirv-tools
+             libvulkan-dev libvulkan-volk-dev libllvm16 libfmt-dev nlohmann-json3-dev libxxhash-dev
+             libcli11-dev
              libpng-dev zlib1g-dev libjpeg-dev libwebp-dev libtiff-dev liblcms2-dev libexif-dev"
     [test]="libgtest-dev libgmock-dev mesa-vulkan-drivers vulkan-validationlayers locales
             python3-pytest python3-numpy python3-pil python3-png python3-tifffile"
