@@ -9,7 +9,7 @@ declare -A packages=(
              libcli11-dev
              libpng-dev zlib1g-dev libjpeg-dev libwebp-dev libtiff-dev liblcms2-dev libexif-dev"
     [test]="libgtest-dev libgmock-dev mesa-vulkan-drivers vulkan-validationlayers locales
-            python3-pytest python3-numpy python3-pil python3-png python3-tifffile"
+            python3-pytest python3-numpy python3-pil python3-png python3-tifffile ffmpeg"
     [lint]="git clang-format clang-tidy python3-venv"
     [formats]="libvips-tools"
     [bench]="python3-venv"

@@ -192,7 +192,7 @@ def saturation_blend(base, top):
     return mix(b, relight(respread(b, spread(s)), light_of(b)), sa)
 
 
-@model()
+@model(sets_alpha=True)
 def mask(base, top):
     b, _, s, sa = layers(base, top)
     return with_alpha(b, sa * s.mean(axis=2, keepdims=True))

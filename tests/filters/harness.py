@@ -11,7 +11,8 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 BACKENDS = ["reference", "cpu", "vulkan"]
 STRAIGHT, PREMULTIPLIED, RAW = range(3)
-FORMATS = {"uint8": 0x101, "uint16": 0x201, "float32": 0x401}
+RGBA, GRAY = 1, 7
+SAMPLES = {"uint8": 0x100, "uint16": 0x200, "float16": 0x300, "float32": 0x400}
 
 
 def fields(kind, names):
@@ -158,8 +159,11 @@ def filter_names():
 
 
 def frame_of(pixels, alpha):
-    height, width, _ = pixels.shape
-    frame = Frame(width=width, height=height, format=FORMATS[pixels.dtype.name], alpha=alpha)
+    """An array with no third axis is one channel."""
+    height, width = pixels.shape[:2]
+    channels = RGBA if pixels.ndim == 3 else GRAY
+    frame = Frame(width=width, height=height, alpha=alpha)
+    frame.format = channels | SAMPLES[pixels.dtype.name]
     frame.planes[0].data = pixels.ctypes.data
     return frame
 

@@ -4,7 +4,7 @@ They are the textbook forms of the formulas, with none of the filters' algebra. 
 arrays and returns RGBA, or RGB to keep the first input's alpha.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from pictures import premultiply, unpremultiply
@@ -18,23 +18,33 @@ class Model:
     premultiplied: bool
     composite: bool  # Its stages differ in alpha form, so it is told whether they convert.
     cases: tuple  # Settings to test, beside the defaults and the ends of the ranges.
+    base: dict = field(default_factory=dict)  # Settings that every test starts from.
+    inputs: object = None  # Makes them from (width, height, translucent), if noise will not do.
+    refuses: tuple = ()  # Ends of ranges, as settings, that make no sense on their own.
+    sets_alpha: bool = False  # It is its job to make pixels clear or opaque.
+    is_data: bool = False  # The result is unbounded numbers, and its fourth channel no alpha.
+    steps: bool = False  # It has thresholds, so pixels that lie on one are not compared.
 
     def raw(self, *images, **params):
-        return clamp(self.unbounded(images, True, params))
+        return self.bounded(self.unbounded(images, True, params))
+
+    def bounded(self, result):
+        return result if self.is_data else clamp(result)
 
     def straight(self, *images, **params):
         if not self.premultiplied:
-            return clamp(self.unbounded(images, False, params))
-        return clamp(unpremultiply(self.raw(*map(premultiply, images), **params)))
+            return self.bounded(self.unbounded(images, False, params))
+        result = self.raw(*map(premultiply, images), **params)
+        return result if self.is_data else clamp(unpremultiply(result))
 
     def unbounded(self, images, is_raw, params):
         result = self.formula(*images, **params, **({"is_raw": is_raw} if self.composite else {}))
         return result if result.shape[2] == 4 else with_alpha(result, images[0][..., 3:])
 
 
-def model(*cases, premultiplied=False, composite=False):
+def model(*cases, premultiplied=False, composite=False, **traits):
     def register(formula):
-        MODELS[formula.__name__] = Model(formula, premultiplied, composite, cases)
+        MODELS[formula.__name__] = Model(formula, premultiplied, composite, cases, **traits)
         return formula
 
     return register

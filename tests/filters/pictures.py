@@ -3,7 +3,6 @@
 from functools import cache
 
 import numpy as np
-from harness import describe
 
 LEVEL = 1 / 255
 
@@ -39,25 +38,6 @@ def cube_table(graded=False):
         color = 0.7 * color**1.5 + 0.3 * np.sin(3 * np.roll(color, 1, axis=2))
     table[..., :3] = np.rint(255 * color)
     return table
-
-
-def inputs_for(name, width, height, translucent):
-    return [
-        cube_table(graded=True)
-        if port.startswith("table")
-        else noise(width, height, i, translucent)
-        for i, port in enumerate(describe(name).inputs)
-    ]
-
-
-def range_ends(name):
-    """Settings with one parameter at an end of its range. A crop of no area is refused."""
-    return [
-        {param.name: end if len(end) > 1 else end[0]}
-        for param in describe(name).params
-        for end in param.ends
-        if param.name != "crop_region" or any(end)
-    ]
 
 
 def premultiply(image):

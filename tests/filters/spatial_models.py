@@ -128,6 +128,7 @@ def vignette(
     {"crop_region": (0.13, 0.21, 0.56, 0.43)},
     {"crop_region": (0.5, 0.5, 0.001, 0.9)},
     premultiplied=True,
+    refuses=({"crop_region": (0, 0, 0, 0)},),
 )
 def crop(image, crop_region=(0, 0, 1, 1)):
     left, top, width, height = crop_region

@@ -2,13 +2,19 @@
 
 from functools import cache
 
-import blend_models  # noqa: F401
-import color_models  # noqa: F401
 import numpy as np
 import pytest
+from cases import (
+    MOST_ON_THRESHOLDS,
+    assert_agrees,
+    inputs_for,
+    range_ends,
+    settings_of,
+    steady_pixels,
+)
 from harness import PREMULTIPLIED, RAW, filter_names
 from model import MODELS, centers_of, neighbors, sample
-from pictures import assert_looks_same, assert_near, inputs_for, noise, premultiply, range_ends
+from pictures import assert_near, noise, premultiply
 
 SIZE = (20, 14)
 # Filters whose formulas mean the same outside the range from 0 to 1.
@@ -19,16 +25,15 @@ vibrance vignette"""
 each_model = pytest.mark.parametrize("name", sorted(MODELS))
 
 
-def settings_of(name):
-    return [{}, *MODELS[name].cases]
-
-
 @cache
 def expectations(name, translucent):
     inputs = inputs_for(name, *SIZE, translucent)
     images = [pixels / 255 for pixels in inputs]
     settings = settings_of(name) + ([] if translucent else range_ends(name))
-    return [(inputs, params, MODELS[name].straight(*images, **params)) for params in settings]
+    return [
+        (inputs, each, MODELS[name].straight(*images, **each), steady_pixels(name, inputs, each))
+        for each in settings
+    ]
 
 
 def test_every_filter_has_a_model():
@@ -37,14 +42,20 @@ def test_every_filter_has_a_model():
 
 @each_model
 def test_opaque(device, name):
-    for inputs, params, want in expectations(name, False):
-        assert_looks_same(device.run(name, *inputs, **params), want, params)
+    for inputs, params, want, steady in expectations(name, False):
+        assert_agrees(name, device.run(name, *inputs, **params), want, params, steady)
 
 
 @each_model
 def test_straight_alpha(device, name):
-    for inputs, params, want in expectations(name, True):
-        assert_looks_same(device.run(name, *inputs, **params), want, params)
+    for inputs, params, want, steady in expectations(name, True):
+        assert_agrees(name, device.run(name, *inputs, **params), want, params, steady)
+
+
+@pytest.mark.parametrize("name", [name for name in sorted(MODELS) if MODELS[name].steps])
+def test_few_pixels_lie_on_thresholds(name):
+    for *_, steady in expectations(name, False)[: len(settings_of(name))]:
+        assert 1 - steady.mean() <= MOST_ON_THRESHOLDS
 
 
 @each_model
@@ -52,7 +63,9 @@ def test_raw_alpha(reference, name):
     inputs = inputs_for(name, *SIZE, translucent=True)
     for params in settings_of(name):
         want = MODELS[name].raw(*(pixels / 255 for pixels in inputs), **params)
-        assert_near(reference.run(name, *inputs, form=RAW, **params), want, params)
+        got = reference.run(name, *inputs, form=RAW, **params)
+        steady = steady_pixels(name, inputs, params, raw=True)
+        assert_agrees(name, got, want, params, steady, raw=True)
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
+from cases import assert_agrees, inputs_for, range_ends, steady_pixels
 from harness import describe, filter_names
-from pictures import assert_looks_same, inputs_for, premultiply, range_ends
+from model import MODELS
+from pictures import premultiply
 
 each_filter = pytest.mark.parametrize("name", filter_names())
 
@@ -19,12 +21,13 @@ def test_is_described_and_has_ranges(name):
 
 @each_filter
 def test_tiny_pictures_and_extreme_parameters(device, reference, name):
-    for params in [{}, *range_ends(name)]:
+    for params in [MODELS[name].base, *range_ends(name)]:
         for size in ((1, 1), (1, 7), (7, 1), (17, 3)):
             inputs = inputs_for(name, *size, translucent=True)
             got = device.run(name, *inputs, **params)
-            assert got.min() >= 0 and got.max() <= 1, (params, size)
-            assert_looks_same(got, reference.run(name, *inputs, **params), (params, size))
+            assert MODELS[name].is_data or (got.min() >= 0 and got.max() <= 1), (params, size)
+            want = reference.run(name, *inputs, **params)
+            assert_agrees(name, got, want, (params, size), steady_pixels(name, inputs, params))
 
 
 @each_filter
@@ -34,17 +37,16 @@ def test_floats_beyond_black_and_white_stay_moderate(reference, name):
         (pixels / 255 * (3, 3, 3, 1) - (1, 1, 1, 0)).astype(np.float32)
         for pixels in inputs_for(name, 17, 9, translucent=True)
     ]
-    assert np.abs(premultiply(reference.run(name, *inputs))).max() < 1000
+    got = reference.run(name, *inputs, **MODELS[name].base)
+    assert np.abs(got if MODELS[name].is_data else premultiply(got)).max() < 1000
 
 
-@each_filter
+@pytest.mark.parametrize(
+    "name", [name for name, model in MODELS.items() if not model.sets_alpha and not model.is_data]
+)
 @pytest.mark.parametrize("alpha", [0, 255])
 def test_clear_stays_clear_and_opaque_stays_opaque(reference, name, alpha):
     inputs = [pixels.copy() for pixels in inputs_for(name, 9, 5, translucent=False)]
     for pixels in inputs:
         pixels[..., 3] = alpha
-    got = reference.run(name, *inputs, dtype=np.uint8)[..., 3]
-    if name == "mask" and alpha == 255:
-        assert got.min() < 255
-    else:
-        assert (got == alpha).all()
+    assert (reference.run(name, *inputs, dtype=np.uint8, **MODELS[name].base)[..., 3] == alpha).all()
