@@ -1,0 +1,24 @@
+/// Marks corners as white on black, by the FAST test: of the 16 pixels on a ring of radius 3, 12 in
+/// a row are all brighter than the centre or all darker.
+/// Alpha: premultiplied.
+/// Input: source. The picture.
+/// Graph: [0]luma_plane,fast_score=$threshold[scores];[0][scores]self
+
+#include "drawing.glsl"
+#include "peak.glsl"
+
+uniform sampler2D scores;  /// From fast_score. Table.
+
+uniform int detector_variant = 1;  /// The second keeps only the strongest of neighbouring corners.
+                                   /// Values: contiguous_12, contiguous_12_suppressed. Structural.
+uniform float threshold = 0.078431373;  /// How much brighter or darker; by default 20 levels.
+                                        /// Range: 0 to 0.5. Limits: 0 to inf.
+
+vec4 apply(vec4 c) {
+    mat3 around;
+    for (int i = 0; i < 9; ++i) {
+        around[i % 3][i / 3] = texelFetch(scores, pxw_pixel + ivec2(i % 3, i / 3) - 1, 0).r;
+    }
+    bool is_corner = detector_variant == 0 ? around[1][1] > 0.0 : is_peak(around);
+    return drawn_grey(float(is_corner), pxw_gpuimage ? 1.0 : c.a);
+}

@@ -1,0 +1,12 @@
+/// Gives an opaque map of the Sobel gradient. Red is its size. Green and blue are the nearest of
+/// eight directions, across and down: 0 for backwards, 0.5 for neither and 1 for forwards.
+/// Alpha: premultiplied.
+
+uniform sampler2D source;  /// The picture, of which only red is read.
+
+#include "gradient.glsl"
+
+vec4 apply() {
+    vec2 slope = sobel(red_around(source, pxw_pixel));
+    return vec4(length(slope), 0.5 * compass_step(slope) + 0.5, 1.0);
+}

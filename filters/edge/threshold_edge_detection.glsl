@@ -1,0 +1,15 @@
+/// Makes a pixel white where the luminance on its two sides differs enough, and otherwise black.
+/// Alpha: premultiplied.
+
+uniform sampler2D source;  /// The picture.
+
+uniform float threshold = 0.25;     /// The least gradient that becomes white. Range: 0 to 1.
+uniform float edge_strength = 1.0;  /// Multiplies the gradient. Range: 0 to 4.
+
+#include "drawing.glsl"
+#include "gradient.glsl"
+
+vec4 apply() {
+    float edge = edge_strength * length(central_difference(luma_around(source, pxw_pixel)));
+    return drawn_grey(float(reaches(edge, threshold)), kept_alpha(source, pxw_pixel));
+}

@@ -1,0 +1,15 @@
+/// Draws edges as pencil lines on white: the inverse of sobel_edge_detection.
+/// Alpha: premultiplied.
+
+uniform sampler2D source;  /// The picture.
+
+uniform float edge_strength = 1.0;  /// Multiplies the gradient. Range: 0 to 4.
+
+#include "drawing.glsl"
+#include "gradient.glsl"
+
+vec4 apply() {
+    float edge = edge_strength * length(sobel(luma_around(source, pxw_pixel)));
+    float alpha = kept_alpha(source, pxw_pixel);
+    return vec4(vec3(alpha - up_to_white(edge, alpha)), alpha);
+}
