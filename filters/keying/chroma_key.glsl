@@ -1,0 +1,7 @@
+/// Makes colours near a key clear, as for a green screen.
+
+#include "chroma_key.glsl"
+
+vec4 apply(vec4 c) {
+    return vec4(c.rgb, c.a * kept_share(c.rgb));
+}
