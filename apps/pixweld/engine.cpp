@@ -79,7 +79,7 @@ pixweld::Graph make_graph(const pixweld::Context& context, const std::string& te
 }
 
 void check_input_count(pixweld::Graph& graph, size_t given) {
-    if (given == graph.input_count()) {
+    if (given >= graph.required_input_count() && given <= graph.input_count()) {
         return;
     }
     try { // The library's own complaint names the node that lacks an input.

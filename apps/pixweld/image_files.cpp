@@ -90,8 +90,10 @@ File encode_image(const std::string& path, pixweld::Frame frame, const Image& fi
         frame.alpha = input.alpha; // Nothing converted it, so it still has the input's form.
     }
     // The graph's output is RGB, so it has lost a grey profile that the file can use.
-    frame.icc_profile = input.icc_profile;
-    frame.icc_profile_size = input.icc_profile_size;
+    if (frame.transfer != PXW_TRANSFER_LINEAR || input.transfer == PXW_TRANSFER_LINEAR) {
+        frame.icc_profile = input.icc_profile;
+        frame.icc_profile_size = input.icc_profile_size;
+    }
     const bool had_alpha = pixweld::describe_format(input.format).has_alpha != 0;
     pxw_image_write_desc desc = PXW_INIT(pxw_image_write_desc);
     desc.flags = (options.lossless ? uint32_t{PXW_IMAGE_LOSSLESS} : 0U) |

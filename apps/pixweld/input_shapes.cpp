@@ -36,13 +36,14 @@ std::vector<Image> read_samples(const Options& options) {
 std::vector<pixweld::Frame> input_shapes(const pixweld::Graph& graph,
                                          const std::vector<Image>& samples,
                                          const Options& options) {
-    const size_t count = graph.input_count();
+    const size_t most = graph.input_count();
+    const size_t given = std::max({samples.size(), options.sizes.size(), options.formats.size()});
     // One --size is let pass for a graph with no input, since scripts give it to every graph.
-    if (samples.size() > count ||
-        std::max(options.sizes.size(), options.formats.size()) > std::max<size_t>(count, 1)) {
+    if (samples.size() > most || given > std::max<size_t>(most, 1)) {
         fail_usage("the graph takes {}, but -i, --size or --format is given more often",
-                   counted(count, "input"));
+                   counted(most, "input"));
     }
+    const size_t count = std::clamp<size_t>(given, graph.required_input_count(), most);
     if (count > 0 && samples.empty() && options.sizes.empty()) {
         fail_usage("the size of the input is needed: give --size WxH, or -i FILE");
     }

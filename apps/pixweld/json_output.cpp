@@ -79,6 +79,22 @@ Json param_json(const pxw_param_info& param) {
     return json;
 }
 
+/// An array is given channel by channel, and a list element by element.
+Json result_json(const pxw_result& result) {
+    const std::string_view type = result.type;
+    const bool is_list = type.ends_with("[]");
+    const bool is_array = !is_list && type.ends_with(']');
+    Json value = Json::array();
+    for (size_t i = 0; i < size_t{result.element_count} * result.components; ++i) {
+        const double number = result.numbers[i];
+        Json& group = result.components == 1
+                          ? value
+                          : value[is_array ? i % result.components : i / result.components];
+        group.push_back(std::isfinite(number) ? Json::parse(shortest_text(number)) : Json());
+    }
+    return is_list || is_array ? value : value[0];
+}
+
 Json frames_json(const std::vector<pixweld::Frame>& frames) {
     Json list = Json::array();
     for (const pixweld::Frame& frame : frames) {
@@ -110,15 +126,24 @@ std::string filters_json(const std::vector<const pxw_filter_info*>& filters) {
         for (const pxw_param_info* param : std::span(filter->params, filter->param_count)) {
             params.push_back(param_json(*param));
         }
+        Json results = Json::array();
+        for (const pxw_result_info* result : std::span(filter->results, filter->result_count)) {
+            results.push_back({{"name", result->name},
+                               {"type", result->type},
+                               {"description", result->description}});
+        }
         list.push_back(
             {{"name", filter->name},
              {"family", filter->family},
              {"description", filter->description},
-             {"inputs", filter->input_count},
+             {"gpuimage_class",
+              *filter->gpuimage_class != 0 ? Json(filter->gpuimage_class) : Json()},
+             {"inputs", filter->required_input_count},
              {"input_names", std::vector<std::string>(filter->input_names,
                                                       filter->input_names + filter->input_count)},
              {"outputs", filter->output_count},
-             {"params", params}});
+             {"params", params},
+             {"results", results}});
     }
     return dump(list);
 }
@@ -135,6 +160,15 @@ std::string devices_json(const std::vector<pixweld::Device>& devices) {
         }
     }
     return dump(list);
+}
+
+std::string results_json(size_t frame, const std::vector<pxw_result>& results) {
+    Json nodes = Json::object();
+    for (const pxw_result& result : results) {
+        nodes[result.node][result.name] = result_json(result);
+    }
+    return fmt::format("{{\"frame\": {}, \"results\": {}}}\n", frame,
+                       nodes.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 std::string bench_json(const BenchReport& report) {

@@ -12,6 +12,8 @@ const char* kind_name(pxw_device_kind kind);
 
 std::string filters_json(const std::vector<const pxw_filter_info*>& filters);
 std::string devices_json(const std::vector<pixweld::Device>& devices);
+/// One line of --results, with its end.
+std::string results_json(size_t frame, const std::vector<pxw_result>& results);
 std::string bench_json(const BenchReport& report);
 
 } // namespace cli

@@ -47,15 +47,27 @@ std::string describe(const pxw_param_info& param) {
     return *param.description == '\0' ? text : fmt::format("{}      {}\n", text, param.description);
 }
 
+std::string inputs_text(const pxw_filter_info& filter) {
+    const std::string most = counted(filter.input_count, "input");
+    return filter.required_input_count == filter.input_count
+               ? most
+               : fmt::format("{} to {}", filter.required_input_count, most);
+}
+
 std::string describe(const pxw_filter_info& filter) {
     std::string text =
         fmt::format("{} ({})\n{}\n\n{}{}{}; {}\n", filter.name, filter.family, filter.description,
-                    counted(filter.input_count, "input"), filter.input_count != 0 ? ": " : "",
+                    inputs_text(filter), filter.input_count != 0 ? ": " : "",
                     joined({filter.input_names, filter.input_count}, ", "),
                     counted(filter.output_count, "output"));
     text += filter.param_count != 0 ? "\nParameters, in order, with their defaults:\n" : "";
     for (const pxw_param_info* param : std::span(filter.params, filter.param_count)) {
         text += describe(*param);
+    }
+    text += filter.result_count != 0 ? "\nResults:\n" : "";
+    for (const pxw_result_info* result : std::span(filter.results, filter.result_count)) {
+        text +=
+            fmt::format("  {}  ({})\n      {}\n", result->name, result->type, result->description);
     }
     return text;
 }

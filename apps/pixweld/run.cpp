@@ -7,6 +7,7 @@
 #include "frame_buffer.h"
 #include "image_files.h"
 #include "jobs.h"
+#include "json_output.h"
 
 #include <algorithm>
 #include <atomic>
@@ -81,6 +82,7 @@ struct Work {
     const Job& job;
     std::vector<Image> inputs = {};
     FrameBuffers outputs = {};
+    pixweld::Ticket ticket = pixweld::Ticket();
     std::string timings = {};
     bool failed = false;
 };
@@ -123,7 +125,8 @@ private:
             turnstile_.pass(index, [&] { attempt(index, work, &Runner::filter); });
             attempt(index, work, &Runner::encode);
             if (!work.failed) {
-                results_[index] = fmt::format("{{\"frame\": {}, \"results\": {{}}}}\n", index);
+                results_[index] =
+                    options_.results ? results_json(index, work.ticket.results()) : "";
                 ++succeeded_;
             }
             progress_.advance();
@@ -177,7 +180,11 @@ private:
             for (uint32_t i = 0; i < graph_.output_count(); ++i) {
                 work.outputs.emplace_back(describe_output(work.job, inputs, i));
             }
-            work.timings += describe(graph_.run(inputs, frames_of(work.outputs)).timings());
+            if (!options_.batch.empty()) {
+                graph_.reset(); // Its files have nothing to do with each other.
+            }
+            work.ticket = graph_.run(inputs, frames_of(work.outputs));
+            work.timings += describe(work.ticket.timings());
         } catch (const pixweld::Error& error) {
             fail(error.status(), "{}{}", label(work.job), error.what());
         }

@@ -122,6 +122,16 @@ typedef struct pxw_param_info {
     const char* const* choices;
 } pxw_param_info;
 
+/* Numbers that a filter finds in each frame. */
+typedef struct pxw_result_info {
+    uint32_t struct_size;
+    const char* name;
+    const char* description;
+    /* "float", "vec2", "vec3" or "vec4"; an array adds its length ("vec3[256]"), a list "[]", and
+     * a value that a frame may lack "?". */
+    const char* type;
+} pxw_result_info;
+
 typedef struct pxw_filter_info {
     uint32_t struct_size;
     const char* name;
@@ -132,6 +142,10 @@ typedef struct pxw_filter_info {
     uint32_t param_count;
     const char* const* input_names;
     const pxw_param_info* const* params;
+    uint32_t required_input_count; /* The inputs after these may be left out. */
+    uint32_t result_count;
+    const pxw_result_info* const* results;
+    const char* gpuimage_class; /* The class that it stands for, or "". */
 } pxw_filter_info;
 
 /* Calls `visit` with each filter's name, in alphabetical order. `context` may be NULL, for the
@@ -172,12 +186,16 @@ PXW_API pxw_status pxw_graph_create(pxw_context* context, const pxw_graph_desc* 
 /* Cancels the frames that have not started and waits for the rest. From a callback of one of
  * its frames it does not wait, and the remaining callbacks come afterwards. */
 PXW_API void pxw_graph_destroy(pxw_graph* graph);
-/* Replaces all nodes with those of graph text or JSON. */
+/* Replaces all nodes with those of graph text or JSON, and resets the graph. */
 PXW_API pxw_status pxw_graph_load(pxw_graph* graph, const char* text);
+/* Frames submitted from now on see nothing of earlier ones: temporal filters start again. */
+PXW_API pxw_status pxw_graph_reset(pxw_graph* graph);
 /* As PXW_FORM_TEXT or PXW_FORM_JSON. Free `*text` with pxw_text_free. */
 PXW_API pxw_status pxw_graph_save(const pxw_graph* graph, pxw_text_form form, char** text);
 PXW_API void pxw_text_free(char* text);
 PXW_API uint32_t pxw_graph_input_count(const pxw_graph* graph);
+/* The inputs after these may be left out. */
+PXW_API uint32_t pxw_graph_required_input_count(const pxw_graph* graph);
 PXW_API uint32_t pxw_graph_output_count(const pxw_graph* graph);
 /* 1 if an input is read only as a table of numbers, whose colours must not be converted. */
 PXW_API uint32_t pxw_graph_input_is_table(const pxw_graph* graph, uint32_t input);
@@ -188,7 +206,8 @@ PXW_API pxw_status pxw_graph_list_nodes(const pxw_graph* graph,
                                         void* user);
 
 /* Sets a parameter, or one of the keys that every node has ("enable", "enable_branch", "amount"),
- * for frames submitted from now on. `value` is as in graph text: "1.5", "0.2|0.5", "true". */
+ * for frames submitted from now on. `value` is as in graph text: "1.5", "0.2|0.5", "true",
+ * or "@node.result" to follow another node's result. */
 PXW_API pxw_status pxw_graph_set(pxw_graph* graph, const char* node, const char* key,
                                  const char* value);
 /* No numbers at all unset an optional parameter. */
@@ -259,6 +278,17 @@ typedef struct pxw_timings {
     double total_ms;   /* From submit to done. */
 } pxw_timings;
 
+/* What one node found in one frame. */
+typedef struct pxw_result {
+    uint32_t struct_size;
+    const char* node;
+    const char* name;
+    const char* type;       /* As in pxw_result_info. */
+    uint32_t components;    /* Numbers in one element. */
+    uint32_t element_count; /* 0 for an empty list, and for a value that this frame lacks. */
+    const double* numbers;  /* Element after element. */
+} pxw_result;
+
 /* Fills `output` with the size, the tags and the natural format of one output for these inputs,
  * and no planes. Its ICC profile and HDR metadata are borrowed from the inputs. The size is 0x0 if
  * the output's branch is disabled. The inputs need no planes. */
@@ -289,6 +319,10 @@ PXW_API void pxw_ticket_cancel(pxw_ticket* ticket);
 PXW_API const pxw_timings* pxw_ticket_timings(const pxw_ticket* ticket);
 /* 1 if the frame is done and wrote this output; 0 if not, as when its branch was disabled. */
 PXW_API uint32_t pxw_ticket_wrote_output(const pxw_ticket* ticket, uint32_t output);
+/* 0 until the frame is done. Each enabled node gives its results, whichever outputs were wanted. */
+PXW_API uint32_t pxw_ticket_result_count(const pxw_ticket* ticket);
+/* Lives as long as the ticket. NULL if there is no such result. */
+PXW_API const pxw_result* pxw_ticket_result(const pxw_ticket* ticket, uint32_t index);
 /* Neither waits nor cancels. Once for each ticket that a submit or a run gave. */
 PXW_API void pxw_ticket_destroy(pxw_ticket* ticket);
 

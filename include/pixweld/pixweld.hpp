@@ -266,6 +266,26 @@ public:
     [[nodiscard]] bool wrote_output(uint32_t output) const {
         return pxw_ticket_wrote_output(get(), output) != 0;
     }
+    /// Waits for the frame. What they point to lives as long as the ticket.
+    [[nodiscard]] std::vector<pxw_result> results() const {
+        wait();
+        std::vector<pxw_result> found(pxw_ticket_result_count(get()));
+        for (uint32_t i = 0; i < found.size(); ++i) {
+            found[i] = *pxw_ticket_result(get(), i);
+        }
+        return found;
+    }
+    /// The numbers of one result, element after element. Throws if the frame has no such result.
+    [[nodiscard]] std::vector<double> result(const std::string& node,
+                                             const std::string& name) const {
+        for (const pxw_result& found : results()) {
+            if (node == found.node && name == found.name) {
+                return {found.numbers,
+                        found.numbers + size_t{found.element_count} * found.components};
+            }
+        }
+        throw Error(PXW_ERROR_ARGUMENT, "the frame has no result " + node + "." + name);
+    }
 
 private:
     detail::Handle<pxw_ticket, pxw_ticket_destroy> handle_;
@@ -291,6 +311,9 @@ public:
 
     [[nodiscard]] pxw_graph* get() const { return handle_.get(); }
     [[nodiscard]] uint32_t input_count() const { return pxw_graph_input_count(get()); }
+    [[nodiscard]] uint32_t required_input_count() const {
+        return pxw_graph_required_input_count(get());
+    }
     [[nodiscard]] uint32_t output_count() const { return pxw_graph_output_count(get()); }
     [[nodiscard]] bool input_is_table(uint32_t input) const {
         return pxw_graph_input_is_table(get(), input) != 0;
@@ -305,6 +328,7 @@ public:
     }
 
     void load(const std::string& text) { check(pxw_graph_load(get(), text.c_str())); }
+    void reset() { check(pxw_graph_reset(get())); }
     [[nodiscard]] std::string save(pxw_text_form form = PXW_FORM_TEXT) const {
         char* text = nullptr;
         check(pxw_graph_save(get(), form, &text));

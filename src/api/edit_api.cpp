@@ -34,8 +34,13 @@ std::optional<std::string> optional_name(const char* name) {
     return name != nullptr ? std::optional<std::string>(name) : std::nullopt;
 }
 
-void apply_setting(pxw_graph* graph, const Change& change) {
-    required(graph, "graph")->update([&](Graph& state) { change(state, graph->context->filters); });
+void apply_setting(pxw_graph* graph, const Change& change, bool may_bind) {
+    required(graph, "graph")->update([&](Graph& state) {
+        change(state, graph->context->filters);
+        if (may_bind) {
+            state.complete();
+        }
+    });
 }
 
 } // namespace
@@ -45,12 +50,15 @@ struct pxw_edit {
 };
 
 pxw_status pxw_graph_set(pxw_graph* graph, const char* node, const char* key, const char* value) {
-    return guarded([&] { apply_setting(graph, text_setting(node, key, value)); });
+    return guarded([&] {
+        const Change change = text_setting(node, key, value);
+        apply_setting(graph, change, value[0] == '@');
+    });
 }
 
 pxw_status pxw_graph_set_numbers(pxw_graph* graph, const char* node, const char* key,
                                  const double* numbers, size_t count) {
-    return guarded([&] { apply_setting(graph, number_setting(node, key, numbers, count)); });
+    return guarded([&] { apply_setting(graph, number_setting(node, key, numbers, count), false); });
 }
 
 pxw_status pxw_edit_create(pxw_edit** edit) {

@@ -1,5 +1,6 @@
 #include "api/filter_info.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace pxw::api {
@@ -44,7 +45,7 @@ void FilterInfoCache::describe(const glsl::Parameter& parameter, Param& param) {
                   .columns = variable.columns > 1 ? variable.columns : 0,
                   .max_elements = variable.elements(),
                   .is_optional = parameter.is_set_place ? 1U : 0U,
-                  .is_structural = parameter.structural ? 1U : 0U,
+                  .is_structural = parameter.structural || parameter.is_set_is_structural ? 1U : 0U,
                   .default_count = count(parameter.defaults),
                   .defaults = parameter.defaults.data(),
                   .range_min = range.low,
@@ -69,6 +70,15 @@ const pxw_filter_info& FilterInfoCache::info_of(const graph::Filter& filter) {
         describe(filter.program.parameters[i], entry.params[i]);
         entry.param_pointers.push_back(&entry.params[i].info);
     }
+    for (const glsl::Result& result : filter.program.results) {
+        entry.results.push_back({sizeof(pxw_result_info), result.name.c_str(),
+                                 result.description.c_str(), result.type.c_str()});
+    }
+    for (const pxw_result_info& result : entry.results) {
+        entry.result_pointers.push_back(&result);
+    }
+    const auto required_inputs =
+        std::ranges::count(filter.program.inputs(), false, &glsl::Input::is_optional);
     entry.info = {.struct_size = sizeof(pxw_filter_info),
                   .name = filter.name.c_str(),
                   .family = filter.family.c_str(),
@@ -77,7 +87,11 @@ const pxw_filter_info& FilterInfoCache::info_of(const graph::Filter& filter) {
                   .output_count = filter.output_count(),
                   .param_count = count(entry.params),
                   .input_names = entry.input_names.data(),
-                  .params = entry.param_pointers.data()};
+                  .params = entry.param_pointers.data(),
+                  .required_input_count = static_cast<uint32_t>(required_inputs),
+                  .result_count = count(entry.results),
+                  .results = entry.result_pointers.data(),
+                  .gpuimage_class = filter.program.gpuimage_class.c_str()};
     return entries_.emplace(&filter, std::move(entry)).first->second.info;
 }
 

@@ -22,6 +22,8 @@ private:
         std::vector<const char*> input_names;
         std::vector<Param> params;
         std::vector<const pxw_param_info*> param_pointers;
+        std::vector<pxw_result_info> results;
+        std::vector<const pxw_result_info*> result_pointers;
         pxw_filter_info info;
     };
 

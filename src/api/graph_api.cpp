@@ -49,7 +49,12 @@ pxw_status pxw_graph_load(pxw_graph* graph, const char* text) {
         required(graph, "graph")->update([&](graph::Graph& state) {
             state = graph::load_graph(required(text, "text"), graph->context->filters);
         });
+        ++graph->epoch;
     });
+}
+
+pxw_status pxw_graph_reset(pxw_graph* graph) {
+    return guarded([&] { ++required(graph, "graph")->epoch; });
 }
 
 pxw_status pxw_graph_save(const pxw_graph* graph, pxw_text_form form, char** text) {
@@ -69,6 +74,10 @@ void pxw_text_free(char* text) { delete[] text; }
 
 uint32_t pxw_graph_input_count(const pxw_graph* graph) {
     return graph != nullptr ? graph->snapshot()->input_count() : 0;
+}
+
+uint32_t pxw_graph_required_input_count(const pxw_graph* graph) {
+    return graph != nullptr ? graph->snapshot()->required_input_count() : 0;
 }
 
 uint32_t pxw_graph_output_count(const pxw_graph* graph) {

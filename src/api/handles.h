@@ -34,6 +34,7 @@ struct pxw_graph {
     pxw::run::Binder binder;
     pxw::run::Shapes shapes; ///< Scratch, under binder_mutex.
     const std::shared_ptr<pxw::run::TicketPool> tickets = std::make_shared<pxw::run::TicketPool>();
+    std::atomic<uint64_t> epoch = 0; ///< How often it has been reset.
     pxw::run::Scheduler scheduler;
 
 private:

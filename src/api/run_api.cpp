@@ -104,6 +104,7 @@ run::TicketRef make_ticket(pxw_graph& graph, const pxw_run_desc* run) {
             job.outputs[i] = run::bind_frame(frame, *graph.context);
         }
     });
+    job.epoch = graph.epoch;
     job.on_done = run->on_done;
     job.user = run->user;
     ticket->report.wrote.assign(request.outputs.size(), false);
@@ -119,7 +120,8 @@ void carry_tags(const pxw_frame& input, pxw_frame& output) {
     if (swaps_axes(input.orientation)) {
         std::swap(output.pixel_aspect.numerator, output.pixel_aspect.denominator);
     }
-    if (!format_of(input.format).is_gray()) {
+    if (!format_of(input.format).is_gray() && !format_of(output.format).is_gray() &&
+        output.transfer == input.transfer) {
         output.icc_profile = input.icc_profile;
         output.icc_profile_size = input.icc_profile_size;
     }

@@ -31,6 +31,15 @@ uint32_t pxw_ticket_wrote_output(const pxw_ticket* ticket, uint32_t output) {
     return report != nullptr && output < report->wrote.size() && report->wrote[output] ? 1 : 0;
 }
 
+uint32_t pxw_ticket_result_count(const pxw_ticket* ticket) {
+    const run::Report* report = ticket != nullptr ? ticket->result() : nullptr;
+    return report != nullptr ? report->results.count() : 0;
+}
+
+const pxw_result* pxw_ticket_result(const pxw_ticket* ticket, uint32_t index) {
+    return index < pxw_ticket_result_count(ticket) ? &ticket->report.results[index] : nullptr;
+}
+
 void pxw_ticket_destroy(pxw_ticket* ticket) {
     if (ticket != nullptr) {
         ticket->release();

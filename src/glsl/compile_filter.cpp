@@ -3,8 +3,10 @@
 #include "glsl/doc_comments.h"
 #include "glsl/filter_interface.h"
 #include "glsl/lowering.h"
+#include "glsl/size_limits.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace pxw::glsl {
 namespace {
@@ -41,8 +43,15 @@ uint32_t input_of(Lowering& lowering, const Operand& sampler) {
     return *input;
 }
 
-bool is_requirement(const TIntermOperator& node) {
-    return node.getOp() == EOpFunctionCall && node.getAsAggregate()->getName() == "pxw_require(b1;";
+bool calls(const TIntermOperator& node, std::string_view name_and_bracket) {
+    return node.getOp() == EOpFunctionCall &&
+           view_of(node.getAsAggregate()->getName()).starts_with(name_and_bracket);
+}
+
+bool is_requirement(const TIntermOperator& node) { return calls(node, "pxw_require(b1;"); }
+bool is_count(const TIntermOperator& node) { return calls(node, "pxw_count(vi2;i1;"); }
+bool is_put(const TIntermOperator& node) {
+    return calls(node, "pxw_put(vi2;vf4;") || calls(node, "pxw_put(i1;vi2;vf4;");
 }
 
 bool is_fetch(TOperator op) { return op == EOpTextureFetch || op == EOpTextureFetchOffset; }
@@ -71,8 +80,17 @@ public:
         if (name == "pxw_input_size") {
             return Place::temporary(header_size(b, header::input_size(0)));
         }
-        if (name == "pxw_gpuimage") {
-            return block_place(b, {header::gpuimage, 1}, true);
+        if (name == "pxw_input_sizes") {
+            return block_place(b, {header::input_size(0), 2 * header::max_inputs}, true);
+        }
+        for (const auto& [word, place] :
+             {std::pair("pxw_gpuimage", header::gpuimage),
+              std::pair("pxw_input_format", header::input_format),
+              std::pair("pxw_input_alpha", header::input_alpha),
+              std::pair("pxw_input_transfer", header::input_transfer)}) {
+            if (name == word) {
+                return block_place(b, {place, 1}, true);
+            }
         }
         refuse(lowering.location(), "'{}' is not available in {}", name,
                name.starts_with("pxw_") ? "set-up, only in apply()" : "a filter");
@@ -101,21 +119,20 @@ public:
         bind_setup_globals(lowering, false);
         lowering.start_globals(filter_.setup_routines());
         ir::Builder& b = lowering.builder();
-        const auto store = [&](uint32_t place, Value value) {
-            b.store(block_place(b, {place, 1}, false).base, b.i32(0), value);
+        const auto run = [&](const Routine* routine, uint32_t place, int32_t least) {
+            std::vector<Words> no_arguments;
+            for (const Value word :
+                 routine != nullptr ? lowering.call(*routine, no_arguments) : Words()) {
+                b.store(block_place(b, {place++, 1}, false).base, b.i32(0),
+                        b.op(Op::Max, word, b.i32(least)));
+            }
         };
-        std::vector<Words> no_arguments;
-        if (filter_.setup != nullptr) {
-            lowering.call(*filter_.setup, no_arguments);
-        }
-        if (filter_.output_size != nullptr) {
-            const Words size = lowering.call(*filter_.output_size, no_arguments);
-            store(header::output_size, b.op(Op::Max, size[0], b.i32(1)));
-            store(header::output_size + 1, b.op(Op::Max, size[1], b.i32(1)));
-        }
-        if (filter_.output_format != nullptr) {
-            store(header::output_format, lowering.call(*filter_.output_format, no_arguments)[0]);
-        }
+        run(filter_.setup, 0, 0);
+        run(filter_.output_size, header::output_size, 1);
+        run(filter_.output_format, header::output_format, 0);
+        run(filter_.output_transfer, header::output_transfer, 0);
+        run(filter_.work_size, header::work_size, 1);
+        run(filter_.delay, header::delay, 1);
     }
 
     std::optional<Words> perform(Lowering& lowering, const TIntermOperator& node,
@@ -129,12 +146,15 @@ public:
         if (is_fetch(node.getOp()) || is_sample(node.getOp())) {
             refuse(lowering.location(), "pixels cannot be read in set-up, only in apply()");
         }
+        if (is_put(node) || is_count(node)) {
+            refuse(lowering.location(), "pixels cannot be written in set-up, only in scatter()");
+        }
         if (node.getOp() != EOpTextureQuerySize) {
             return std::nullopt;
         }
         if (!program_.graph.empty()) {
             refuse(lowering.location(),
-                   "a composite's set-up has pxw_input_size, but not textureSize");
+                   "a composite's set-up has pxw_input_sizes, but not textureSize");
         }
         return header_size(b, header::input_size(input_of(lowering, operands[0])));
     }
@@ -166,6 +186,11 @@ public:
         make_coordinates(b);
         bind_setup_globals(lowering, true);
         lowering.start_globals({&filter_.apply, 1});
+        if (program_.writes != Writes::OwnPixel) {
+            std::vector<Words> worker = {coordinates_["pxw_pixel"]};
+            lowering.call(*filter_.apply, worker);
+            return;
+        }
 
         const std::vector<const Symbol*>& parameters = filter_.apply->parameters;
         std::vector<Words> arguments(parameters.size());
@@ -188,6 +213,10 @@ public:
     }
 
     Place find_global(Lowering& lowering, const Symbol& symbol) override {
+        if (symbol.getName() == "pxw_frame") {
+            program_.counts_frames = true;
+            return block_place(lowering.builder(), {header::frame, 1}, true);
+        }
         const auto found = coordinates_.find(view_of(symbol.getName()));
         return found != coordinates_.end() ? Place::temporary(found->second)
                                            : FilterEnvironment::find_global(lowering, symbol);
@@ -198,6 +227,10 @@ public:
         const TOperator op = node.getOp();
         if (is_requirement(node)) {
             refuse(lowering.location(), "pxw_require is not available in apply(), only in set-up");
+        }
+        if (is_put(node) || is_count(node)) {
+            write_anywhere(lowering, operands, is_count(node));
+            return Words();
         }
         if (!is_fetch(op) && !is_sample(op) && op != EOpTextureQuerySize) {
             return std::nullopt;
@@ -222,6 +255,33 @@ public:
     }
 
 private:
+    void write_anywhere(Lowering& lowering, std::span<const Operand> operands, bool counts) {
+        ir::Builder& b = lowering.builder();
+        if (program_.writes == Writes::OwnPixel) {
+            refuse(lowering.location(), "pxw_put and pxw_count are only for scatter()");
+        }
+        if (std::exchange(has_written_, true) && counts != (program_.writes == Writes::Counts)) {
+            refuse(lowering.location(), "a filter cannot use both pxw_put and pxw_count");
+        }
+        program_.writes = counts ? Writes::Counts : Writes::Anywhere;
+        const auto output =
+            operands.size() == 3 ? b.constant_bits(operands[0].scalars[0].value()) : 0U;
+        if (!output || *output >= limit::outputs) {
+            refuse(lowering.location(), "an output's number must be a constant from 0 to {}",
+                   limit::outputs - 1);
+        }
+        program_.output_count = std::max(program_.output_count, *output + 1);
+        const Vector& at = operands[operands.size() - 2].scalars;
+        const Vector& c = operands.back().scalars;
+        const Value value =
+            counts ? c[0].value()
+                   : b.op(Op::MakeQuad, c[0].value(), c[1].value(), c[2].value(), c[3].value());
+        b.emit({.op = counts ? Op::Count : Op::Put,
+                .type = Type::Void,
+                .args = {at[0].value(), at[1].value(), value, ir::no_value},
+                .imm = *output});
+    }
+
     /// Before any branch, so that all uses share them.
     void make_coordinates(ir::Builder& b) {
         const Words pixel = {b.op(Op::PixelX), b.op(Op::PixelY)};
@@ -235,6 +295,7 @@ private:
     }
 
     std::map<std::string_view, Words> coordinates_;
+    bool has_written_ = false;
 };
 
 } // namespace

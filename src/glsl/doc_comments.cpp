@@ -180,8 +180,50 @@ InputLine read_input_line(Location where, std::string_view text) {
     if (stop == nowhere || !is_name(line.input.name)) {
         refuse(where, "an input's line must have the form 'Input: NAME. DESCRIPTION.'");
     }
-    describe_input({{where, text.substr(stop + 1)}}, line.input);
+    if (!describe_input({{where, text.substr(stop + 1)}}, line.input).empty()) {
+        refuse(where, "'Past:' is only for a sampler");
+    }
     return line;
+}
+
+void read_result_type(Location where, Result& result) {
+    constexpr std::array<std::string_view, 4> elements = {"float", "vec2", "vec3", "vec4"};
+    const std::string_view type = result.type;
+    const std::string_view element = type.substr(0, type.find_first_of("[?"));
+    const std::string_view rest = type.substr(element.size());
+    result.components =
+        static_cast<uint32_t>(std::ranges::find(elements, element) - elements.begin() + 1);
+    if (rest == "?" || rest == "[]") {
+        result.kind = rest == "?" ? Result::Kind::Optional : Result::Kind::List;
+    } else if (!rest.empty()) {
+        result.kind = Result::Kind::Array;
+        result.length = 0;
+        std::from_chars(rest.data() + 1, rest.data() + rest.size(), result.length);
+    }
+    if (result.components > elements.size() || result.length == 0 ||
+        (result.kind == Result::Kind::Array && rest != fmt::format("[{}]", result.length))) {
+        refuse(where, "a result is a float or a vec2, 3 or 4, perhaps with [N], [] or ?, not '{}'",
+               type);
+    }
+}
+
+void read_result_line(Location where, std::string_view text, std::vector<Result>& results) {
+    const size_t stop = text.find('.');
+    const std::vector<std::string_view> words = split(trimmed(text.substr(0, stop)), " ");
+    if (stop == nowhere || words.size() != 2 || !is_name(words[1])) {
+        refuse(where, "a result's line must have the form 'Result: TYPE NAME. DESCRIPTION.'");
+    }
+    if (std::ranges::count(results, words[1], &Result::name) != 0) {
+        refuse(where, "two results are named '{}'", words[1]);
+    }
+    results.push_back({.name = std::string(words[1]),
+                       .description = std::string(trimmed(text.substr(stop + 1))),
+                       .type = std::string(words[0])});
+    read_result_type(where, results.back());
+}
+
+Tag text_tag(std::string_view start, std::string& text) {
+    return {start, [&text](Location, std::string_view value) { text = value; }};
 }
 
 } // namespace
@@ -189,6 +231,7 @@ InputLine read_input_line(Location where, std::string_view text) {
 std::vector<InputLine> describe_filter(const DocComment& comment, FilterProgram& program) {
     constexpr std::string_view graph_tag = "Graph:";
     constexpr std::string_view input_tag = "Input:";
+    constexpr std::string_view result_tag = "Result:";
     std::vector<InputLine> inputs;
     DocComment prose;
     for (const DocLine& line : comment) {
@@ -198,6 +241,8 @@ std::vector<InputLine> describe_filter(const DocComment& comment, FilterProgram&
             program.graph += trimmed(line.text.substr(graph_tag.size()));
         } else if (line.text.starts_with(input_tag)) {
             inputs.push_back(read_input_line(line.where, line.text.substr(input_tag.size())));
+        } else if (line.text.starts_with(result_tag)) {
+            read_result_line(line.where, line.text.substr(result_tag.size()), program.results);
         } else {
             prose.push_back(line);
         }
@@ -205,8 +250,12 @@ std::vector<InputLine> describe_filter(const DocComment& comment, FilterProgram&
     const auto set_alpha = [&](Location where, std::string_view text) {
         program.alpha = read_alpha(where, text);
     };
-    program.description =
-        read_tags(prose, {{"Alpha:", set_alpha}, flag_tag("Internal.", program.internal)});
+    program.description = read_tags(prose, {{"Alpha:", set_alpha},
+                                            flag_tag("Internal.", program.internal),
+                                            flag_tag("Channelwise.", program.is_channelwise),
+                                            flag_tag("Data.", program.makes_data),
+                                            flag_tag("Fills.", program.fills),
+                                            text_tag("GPUImage:", program.gpuimage_class)});
     return inputs;
 }
 
@@ -224,8 +273,16 @@ void describe_parameter(const DocComment& comment, Parameter& parameter) {
     }
 }
 
-void describe_input(const DocComment& comment, Input& input) {
-    input.description = read_tags(comment, {flag_tag("Table.", input.is_table)});
+std::string describe_input(const DocComment& comment, Input& input) {
+    std::string past;
+    const auto set_taps = [&](Location at, std::string_view text) {
+        input.taps = read_number(at, text);
+    };
+    input.description = read_tags(comment, {flag_tag("Table.", input.is_table),
+                                            flag_tag("Optional.", input.is_optional),
+                                            {"Taps:", set_taps},
+                                            text_tag("Past:", past)});
+    return past;
 }
 
 std::string joined(const DocComment& comment) { return read_tags(comment, {}); }

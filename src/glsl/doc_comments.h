@@ -17,7 +17,8 @@ std::vector<InputLine> describe_filter(const DocComment& comment, FilterProgram&
 /// The parameter already has its variable, and says whether it is a list.
 void describe_parameter(const DocComment& comment, Parameter& parameter);
 
-void describe_input(const DocComment& comment, Input& input);
+/// Gives the value of a `Past:` tag, or nothing.
+std::string describe_input(const DocComment& comment, Input& input);
 
 /// The lines as one.
 std::string joined(const DocComment& comment);

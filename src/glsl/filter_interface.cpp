@@ -14,8 +14,10 @@ namespace {
 
 using namespace glslang;
 
-constexpr std::array<std::string_view, 5> built_in_names = {"pxw_pixel", "pxw_uv", "pxw_size",
-                                                            "pxw_input_size", "pxw_gpuimage"};
+constexpr std::array<std::string_view, 10> built_in_names = {
+    "pxw_pixel",       "pxw_uv",           "pxw_size",           "pxw_input_size",
+    "pxw_input_sizes", "pxw_input_format", "pxw_input_transfer", "pxw_input_alpha",
+    "pxw_frame",       "pxw_gpuimage"};
 
 std::string public_name(const Symbol& symbol) {
     const std::string_view name = view_of(symbol.getName());
@@ -75,6 +77,8 @@ public:
         read_parameters();
         place_setup_globals();
         read_input_lines(input_lines);
+        check_optional_inputs();
+        place_past_samplers();
         if (result_.apply == nullptr && program_.graph.empty()) {
             refuse({&tree_.main_file()},
                    "a filter needs a function 'vec4 apply(...)' or a 'Graph:' line");
@@ -111,9 +115,13 @@ private:
         result_.setup = find_setup_routine("setup", "void", EbtVoid, 1);
         result_.output_size = find_setup_routine("output_size", "ivec2", EbtInt, 2);
         result_.output_format = find_setup_routine("output_format", "int", EbtInt, 1);
+        result_.output_transfer = find_setup_routine("output_transfer", "int", EbtInt, 1);
+        result_.work_size = find_setup_routine("work_size", "ivec2", EbtInt, 2);
+        result_.delay = find_setup_routine("delay", "int", EbtInt, 1);
         program_.sets_size = result_.output_size != nullptr;
         result_.apply = find_routine("apply");
         if (result_.apply == nullptr) {
+            find_scatter();
             return;
         }
         const Location where = tree_.location(*result_.apply->node);
@@ -130,6 +138,60 @@ private:
             } else if (++program_.output_count > limit::outputs) {
                 refuse_past_limit(where, limit::outputs, "outputs");
             }
+        }
+    }
+
+    void find_scatter() {
+        result_.apply = find_routine("scatter");
+        if (result_.apply == nullptr) {
+            return;
+        }
+        const Location where = tree_.location(*result_.apply->node);
+        const std::vector<const Symbol*>& parameters = result_.apply->parameters;
+        if (!is_vector_of(result_.apply->node->getType(), EbtVoid, 1) || parameters.size() != 1 ||
+            !is_vector_of(parameters[0]->getType(), EbtInt, 2) ||
+            parameters[0]->getQualifier().isParamOutput()) {
+            refuse(where, "it must be declared as 'void scatter(ivec2 worker)'");
+        }
+        if (result_.work_size == nullptr) {
+            refuse(where, "scatter() needs an 'ivec2 work_size()'");
+        }
+        program_.writes = Writes::Anywhere;
+    }
+
+    void check_optional_inputs() const {
+        if (!std::ranges::is_sorted(program_.inputs(), {}, &Input::is_optional)) {
+            refuse({&tree_.main_file()}, "a required input cannot follow an optional one");
+        }
+    }
+
+    void read_sampler(const Symbol& sampler) {
+        Input input = {public_name(sampler), ""};
+        if (std::string past = describe_input(comment_of(sampler), input); !past.empty()) {
+            past_samplers_.emplace_back(&sampler, std::move(past));
+            return;
+        }
+        result_.samplers[sampler.getId()] = static_cast<uint32_t>(program_.apply_inputs.size());
+        add_input(tree_.declaration(sampler), program_.apply_inputs, std::move(input));
+    }
+
+    void place_past_samplers() {
+        const std::vector<Input>& inputs = program_.apply_inputs;
+        for (const auto& [sampler, name] : past_samplers_) {
+            const Location where = tree_.declaration(*sampler);
+            const auto input = std::ranges::find(inputs, name, &Input::name);
+            if (input == inputs.end() ? name != "result" : input->is_optional) {
+                refuse(where, "'Past:' takes 'result' or a required input's name, not '{}'", name);
+            }
+            const auto image = static_cast<uint32_t>(inputs.size() + program_.past.size());
+            if (image == header::max_inputs) {
+                refuse_past_limit(where, header::max_inputs, "inputs");
+            }
+            result_.samplers[sampler->getId()] = image;
+            program_.past.push_back(input == inputs.end() ? std::nullopt
+                                                          : std::optional(static_cast<uint32_t>(
+                                                                input - inputs.begin())));
+            program_.counts_frames = true;
         }
     }
 
@@ -174,11 +236,7 @@ private:
                 refuse(where, "'{}' cannot be 'in' or 'out'; pixels come and go through apply()",
                        name);
             } else if (is_sampler2d(global->getType())) {
-                Input input = {public_name(*global), ""};
-                describe_input(comment_of(*global), input);
-                result_.samplers[global->getId()] =
-                    static_cast<uint32_t>(program_.apply_inputs.size());
-                add_input(where, program_.apply_inputs, std::move(input));
+                read_sampler(*global);
             } else if (!is_numeric(global->getType())) {
                 refuse(where,
                        "the uniform '{}' must be a sampler2D, a number, a vector, a matrix, "
@@ -242,6 +300,9 @@ private:
         if (const Symbol* is_set = is_set_of(uniform)) {
             parameter.is_set_place = slot_of(*is_set).place;
             parameter.defaults.clear();
+            Parameter flag;
+            describe_parameter(comment_of(*is_set), flag);
+            parameter.is_set_is_structural = flag.structural;
         }
         for (const double value : parameter.defaults) {
             if (!std::isfinite(value) || value < parameter.limits.low ||
@@ -288,6 +349,7 @@ private:
             }
             input->description = line.input.description;
             input->is_table = input->is_table || line.input.is_table;
+            input->is_optional = input->is_optional || line.input.is_optional;
         }
     }
 
@@ -296,25 +358,63 @@ private:
     FilterProgram& program_;
     FilterInterface result_;
     std::vector<const Symbol*> uniforms_;
+    std::vector<std::pair<const Symbol*, std::string>> past_samplers_;
     std::map<std::string, const Symbol*> by_name_;
 };
 
 } // namespace
 
 std::vector<const Routine*> FilterInterface::setup_routines() const {
-    std::vector<const Routine*> routines = {setup, output_size, output_format};
+    std::vector<const Routine*> routines = {setup,           output_size, output_format,
+                                            output_transfer, work_size,   delay};
     std::erase(routines, nullptr);
     return routines;
 }
 
 std::string filter_preamble() {
-    return fmt::format(
-        "uniform ivec2 pxw_pixel, pxw_size, pxw_input_size;\n"
+    const std::initializer_list<std::pair<const char*, uint32_t>> constants = {
+        {"RGBA", PXW_RGBA},
+        {"BGRA", PXW_BGRA},
+        {"ARGB", PXW_ARGB},
+        {"ABGR", PXW_ABGR},
+        {"RGB", PXW_RGB},
+        {"BGR", PXW_BGR},
+        {"GRAY", PXW_GRAY},
+        {"CHANNELS_MASK", PXW_CHANNELS_MASK},
+        {"U8", PXW_U8},
+        {"U16", PXW_U16},
+        {"F16", PXW_F16},
+        {"F32", PXW_F32},
+        {"SAMPLE_MASK", PXW_SAMPLE_MASK},
+        {"PLANAR", PXW_PLANAR},
+        {"RGBA8", PXW_RGBA8},
+        {"GRAY8", PXW_GRAY8},
+        {"RGBA16", PXW_RGBA16},
+        {"RGBA16F", PXW_RGBA16F},
+        {"RGBA32F", PXW_RGBA32F},
+        {"TRANSFER_SRGB", PXW_TRANSFER_SRGB},
+        {"TRANSFER_LINEAR", PXW_TRANSFER_LINEAR},
+        {"TRANSFER_BT709", PXW_TRANSFER_BT709},
+        {"TRANSFER_PQ", PXW_TRANSFER_PQ},
+        {"TRANSFER_HLG", PXW_TRANSFER_HLG},
+        {"ALPHA_STRAIGHT", PXW_ALPHA_STRAIGHT},
+        {"ALPHA_PREMULTIPLIED", PXW_ALPHA_PREMULTIPLIED},
+        {"ALPHA_RAW", PXW_ALPHA_RAW},
+        {"COUNTS", PXW_RGBA32F | counts_mark}};
+    std::string text = fmt::format(
+        "uniform ivec2 pxw_pixel, pxw_size, pxw_input_size, pxw_input_sizes[{}];\n"
         "uniform vec2 pxw_uv;\n"
+        "uniform int pxw_input_format, pxw_input_transfer, pxw_input_alpha, pxw_frame;\n"
         "uniform bool pxw_gpuimage;\n"
         "void pxw_require(bool condition);\n"
-        "const int PXW_RGBA8 = {}, PXW_RGBA16 = {}, PXW_RGBA16F = {}, PXW_RGBA32F = {};\n",
-        int{PXW_RGBA8}, int{PXW_RGBA16}, int{PXW_RGBA16F}, int{PXW_RGBA32F});
+        "void pxw_put(ivec2 at, vec4 c);\n"
+        "void pxw_put(int index, ivec2 at, vec4 c);\n"
+        "void pxw_count(ivec2 at, int n);\n",
+        header::max_inputs);
+    for (const auto& [name, value] : constants) {
+        text += fmt::format("const int PXW_{} = {};\n", name, value);
+    }
+    return text;
 }
 
 FilterInterface read_interface(Survey& survey, FilterProgram& program) {

@@ -13,10 +13,13 @@ struct Slot {
 
 /// How a filter's declarations map onto its node.
 struct FilterInterface {
-    const Routine* apply = nullptr; ///< Each is null if the file lacks it.
+    const Routine* apply = nullptr; ///< Or scatter(). Each is null if the file lacks it.
     const Routine* setup = nullptr;
     const Routine* output_size = nullptr;
     const Routine* output_format = nullptr;
+    const Routine* output_transfer = nullptr;
+    const Routine* work_size = nullptr;
+    const Routine* delay = nullptr;
 
     std::map<SymbolId, Slot> uniforms;
     std::vector<std::pair<const Symbol*, Slot>> setup_globals;

@@ -15,10 +15,20 @@ namespace header {
 constexpr uint32_t output_size = 0;   ///< Width and height. Set-up stores output_size() here.
 constexpr uint32_t output_format = 2; ///< Set-up stores output_format() here; 0 keeps the input's.
 constexpr uint32_t gpuimage = 3;      ///< 1 under --compat gpuimage.
+constexpr uint32_t input_format = 4;
+constexpr uint32_t input_transfer = 5;
+constexpr uint32_t output_transfer = 6; ///< Set-up stores this and the next two likewise.
+constexpr uint32_t work_size = 7;
+constexpr uint32_t delay = 9;
+constexpr uint32_t frame = 10; ///< Only a name: the planner answers a load of it.
+constexpr uint32_t input_alpha = 11;
 constexpr uint32_t max_inputs = 16;
-constexpr uint32_t input_size(uint32_t input) { return 4 + 2 * input; }
+constexpr uint32_t input_size(uint32_t input) { return 12 + 2 * input; }
 constexpr uint32_t words = input_size(max_inputs);
 } // namespace header
+
+/// Or'ed into a filter's input and output formats, to say that the numbers are counts.
+constexpr uint32_t counts_mark = 0x1000000;
 
 /// A uniform, or a global that setup() writes. Its words are packed, matrices by columns.
 struct Variable {
@@ -37,6 +47,8 @@ struct Variable {
 struct Interval {
     double low = -std::numeric_limits<double>::infinity();
     double high = std::numeric_limits<double>::infinity();
+
+    bool operator==(const Interval&) const = default;
 };
 
 struct Parameter {
@@ -49,6 +61,7 @@ struct Parameter {
     std::optional<uint32_t> count_place;  ///< A list has this: where its NAME_count lives.
     std::optional<uint32_t> is_set_place; ///< An optional value has this: its NAME_is_set.
     bool structural = false;
+    bool is_set_is_structural = false; ///< Setting and unsetting it may compile.
 };
 
 enum class AlphaNeed : uint8_t { Straight, Premultiplied, Any };
@@ -57,18 +70,42 @@ struct Input {
     std::string name;
     std::string description;
     bool is_table = false; ///< Data, not colour: never converted.
+    bool is_optional = false;
+    std::optional<double> taps = {}; ///< How often each of its pixels is read, if the file says.
 };
+
+/// Numbers that a filter finds. docs/writing-filters.md says how they lie in a picture.
+struct Result {
+    enum class Kind : uint8_t { Single, Array, List, Optional };
+
+    std::string name;
+    std::string description;
+    std::string type; ///< As it was written.
+    Kind kind = Kind::Single;
+    uint32_t components = 1;
+    uint32_t length = 1; ///< Unless it is counted.
+
+    /// The first pixel holds how many elements follow it.
+    [[nodiscard]] bool is_counted() const { return kind == Kind::List || kind == Kind::Optional; }
+};
+
+/// How apply() or scatter() writes its outputs.
+enum class Writes : uint8_t { OwnPixel, Anywhere, Counts };
 
 struct FilterProgram {
     std::string description;
     bool internal = false; ///< A part for other filters, which is not listed.
+    std::string gpuimage_class;
     AlphaNeed alpha = AlphaNeed::Straight;
+    bool is_channelwise = false;
+    bool makes_data = false;
+    std::vector<Result> results; ///< Of its last outputs.
     std::vector<Parameter> parameters;
     /// The globals of a numeric type that set-up fills, which `graph` can pass on by name.
     std::vector<Variable> tables;
     uint32_t block_words = header::words;
 
-    /// Runs setup(), output_size() and output_format(); its Block memories are writable.
+    /// Runs setup(), output_size() and the like; its Block memories are writable.
     ir::Function setup;
     std::vector<std::string> requirements; ///< The messages of its Require instructions.
     bool sets_size = false;
@@ -78,6 +115,12 @@ struct FilterProgram {
     ir::Function apply;
     std::vector<Input> apply_inputs; ///< The arguments of apply(), then the samplers.
     uint32_t output_count = 1;
+    Writes writes = Writes::OwnPixel; ///< For scatter(), the code has Puts or Counts and no Emit.
+    bool fills = false;               ///< scatter() needs no cleared outputs.
+    /// The images that follow the inputs: each is that input, or else the first output, of an
+    /// earlier frame.
+    std::vector<std::optional<uint32_t>> past;
+    bool counts_frames = false; ///< It has a past, or reads pxw_frame.
 
     std::string graph;               ///< A composite's graph text; otherwise empty.
     std::vector<Input> graph_inputs; ///< A composite's inputs.

@@ -137,12 +137,16 @@ void Graph::remove_output(uint32_t output) {
 
 void Graph::output_loose_ends() {
     std::set<Port> read;
+    std::set<std::string_view> drivers;
     for (const Node& node : nodes_) {
         read.insert(node.inputs.begin(), node.inputs.end());
+        for (const auto& [index, source] : node.driven) {
+            drivers.insert(source.node);
+        }
     }
     for (uint32_t i = 0; i < nodes_.size(); ++i) {
         for (Port port = {i, 0}; port.index < nodes_[i].output_count(); ++port.index) {
-            if (!read.contains(port)) {
+            if (!read.contains(port) && !drivers.contains(nodes_[i].name)) {
                 connect_output(port, static_cast<uint32_t>(outputs_.size()));
             }
         }
@@ -153,16 +157,25 @@ void Graph::output_loose_ends() {
 }
 
 void Graph::complete() {
-    input_count_ = 0;
-    const auto is_connected = [&](Port port) {
+    input_count_ = required_input_count_ = 0;
+    const auto is_met = [&](Port port, bool is_optional) {
         if (port.node == Port::graph_input) {
             input_count_ = std::max(input_count_, port.index + 1);
+            required_input_count_ =
+                std::max(required_input_count_, is_optional ? 0 : port.index + 1);
         }
-        return port.node != Port::unconnected;
+        return is_optional || port.node != Port::unconnected;
     };
-    for (const Node& node : nodes_) {
+    for (Node& node : nodes_) {
+        check_driven(node);
+        // A generator takes its size from the graph's first input, if there turns out to be one.
+        if (!node.inputs.empty() && node.inputs[0] == Port{} && node.input_info()[0].is_optional) {
+            node.inputs[0] = {Port::graph_input, 0};
+        }
         for (size_t i = 0; i < node.inputs.size(); ++i) {
-            if (!is_connected(node.inputs[i])) {
+            const bool is_gap = node.inputs[i] == Port{} && i + 1 < node.inputs.size() &&
+                                node.inputs[i + 1] != Port{};
+            if (!is_met(node.inputs[i], node.input_info()[i].is_optional && !is_gap)) {
                 fail(PXW_ERROR_GRAPH, "{} is missing input {} ('{}')", node.title(), i,
                      node.input_info()[i].name);
             }
@@ -173,10 +186,41 @@ void Graph::complete() {
         fail(PXW_ERROR_GRAPH, "the graph has no output");
     }
     for (size_t i = 0; i < outputs_.size(); ++i) {
-        if (!is_connected(outputs_[i])) {
+        if (!is_met(outputs_[i], false)) {
             fail(PXW_ERROR_GRAPH, "nothing is connected to the graph's output {}", i);
         }
     }
+}
+
+void Graph::check_driven(const Node& node) const {
+    for (const auto& entry : node.driven) {
+        const glsl::Parameter& parameter = node.parameter(entry.first);
+        about([&] { return node.title_of(entry.first); },
+              [&] {
+                  const Node& source = nodes_[index_of(entry.second.node)];
+                  const glsl::Result& result =
+                      source.results()[source.result_index(entry.second.result)];
+                  if (result.components > 1 &&
+                      (result.components < parameter.variable.components() ||
+                       parameter.variable.components() == 1)) {
+                      fail(PXW_ERROR_PARAMETER, "it is a {}, and {} is a {}", type_name(parameter),
+                           entry.second.text(), result.type);
+                  }
+              });
+    }
+}
+
+std::vector<uint32_t> Graph::sources_of(uint32_t node) const {
+    std::vector<uint32_t> sources;
+    for (const Port port : nodes_[node].inputs) {
+        if (port.is_node()) {
+            sources.push_back(port.node);
+        }
+    }
+    for (const auto& [index, source] : nodes_[node].driven) {
+        sources.push_back(index_of(source.node));
+    }
+    return sources;
 }
 
 void Graph::sort() {
@@ -184,11 +228,9 @@ void Graph::sort() {
     std::vector<std::vector<uint32_t>> readers(nodes_.size());
     std::priority_queue<uint32_t, std::vector<uint32_t>, std::greater<>> ready;
     for (uint32_t i = 0; i < nodes_.size(); ++i) {
-        for (const Port port : nodes_[i].inputs) {
-            if (port.is_node()) {
-                readers[port.node].push_back(i);
-                ++waiting_for[i];
-            }
+        for (const uint32_t source : sources_of(i)) {
+            readers[source].push_back(i);
+            ++waiting_for[i];
         }
         if (waiting_for[i] == 0) {
             ready.push(i);
@@ -211,10 +253,9 @@ void Graph::sort() {
 
 void Graph::refuse_cycle(const std::vector<uint32_t>& waiting_for) const {
     const auto stuck_source = [&](uint32_t node) {
-        return std::ranges::find_if(
-                   nodes_[node].inputs,
-                   [&](Port port) { return port.is_node() && waiting_for[port.node] > 0; })
-            ->node;
+        const std::vector<uint32_t> sources = sources_of(node);
+        return *std::ranges::find_if(sources,
+                                     [&](uint32_t source) { return waiting_for[source] > 0; });
     };
     // Walking back from any stuck node for long enough ends inside a cycle.
     auto start = static_cast<uint32_t>(std::ranges::max_element(waiting_for) - waiting_for.begin());

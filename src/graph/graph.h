@@ -24,6 +24,14 @@ struct Port {
     }
 };
 
+/// `@node.result`.
+struct ResultName {
+    std::string node;
+    std::string result;
+
+    [[nodiscard]] std::string text() const { return '@' + node + '.' + result; }
+};
+
 struct Node {
     std::string name;
     const Filter* filter = nullptr;
@@ -33,6 +41,8 @@ struct Node {
     std::vector<Numbers> values;
     /// In a composite: the parameters that take one of the composite's variables.
     std::map<uint32_t, glsl::Parameter> passed;
+    /// The parameters that take another node's result. Their values are the defaults.
+    std::map<uint32_t, ResultName> driven;
 
     /// The filter's parameters, then the keys that every node has.
     [[nodiscard]] uint32_t parameter_count() const;
@@ -46,11 +56,19 @@ struct Node {
     [[nodiscard]] bool branch_enabled() const;
     [[nodiscard]] double amount() const;
 
+    /// Without the optional ones at the end that are not connected.
+    [[nodiscard]] std::span<const Port> connected_inputs() const;
     [[nodiscard]] const std::vector<glsl::Input>& input_info() const;
     [[nodiscard]] uint32_t output_count() const;
+    [[nodiscard]] std::span<const glsl::Result> results() const;
+    /// Throws if there is none.
+    [[nodiscard]] uint32_t result_index(std::string_view result) const;
     /// "node 'soft' (gaussian_blur)", for messages.
     [[nodiscard]] std::string title() const;
+    [[nodiscard]] std::string title_of(uint32_t parameter_index) const;
 
+    /// Whether it can change with no new plan, and so on the device.
+    [[nodiscard]] bool can_be_driven(uint32_t index) const;
     void set(uint32_t index, std::string_view text);
     void set(uint32_t index, Numbers numbers);
 };
@@ -64,8 +82,12 @@ public:
     [[nodiscard]] uint32_t index_of(std::string_view name) const;
     [[nodiscard]] const std::vector<Port>& outputs() const { return outputs_; }
     [[nodiscard]] uint32_t input_count() const { return input_count_; }
+    /// Later inputs are read only as optional ones.
+    [[nodiscard]] uint32_t required_input_count() const { return required_input_count_; }
     /// Whether nodes read this input, and all as a table.
     [[nodiscard]] bool is_table(uint32_t input) const;
+    /// The nodes whose pictures or results it reads.
+    [[nodiscard]] std::vector<uint32_t> sources_of(uint32_t node) const;
     /// Every node, after those that it reads.
     [[nodiscard]] const std::vector<uint32_t>& order() const { return order_; }
 
@@ -77,7 +99,8 @@ public:
     void connect(Port from, uint32_t node, uint32_t input);
     void connect_output(Port from, uint32_t output);
     void remove_output(uint32_t output);
-    /// Makes an output of each port that no node reads, or of input 0 if there are no nodes.
+    /// Makes an output of each port that no node reads, unless its node's results are read; or of
+    /// input 0 if there are no nodes.
     void output_loose_ends();
 
     /// Refuses a missing input or output and a cycle, and puts the nodes in order.
@@ -85,6 +108,8 @@ public:
 
 private:
     void check_port(Port port) const;
+    void check_driven(const Node& node) const;
+
     void sort();
     [[noreturn]] void refuse_cycle(const std::vector<uint32_t>& waiting_for) const;
 
@@ -92,6 +117,7 @@ private:
     std::vector<Port> outputs_;
     std::vector<uint32_t> order_;
     uint32_t input_count_ = 0;
+    uint32_t required_input_count_ = 0;
     /// A node's index, or Port::unconnected for a name that is only reserved.
     std::map<std::string, uint32_t, std::less<>> names_;
     std::map<std::string, uint32_t> last_suffix_;

@@ -115,7 +115,7 @@ OrderedJson port_json(Port port, const Graph& graph) {
                            : OrderedJson{{"node", name}, {"output", port.index}};
 }
 
-OrderedJson ports_json(const std::vector<Port>& ports, const Graph& graph) {
+OrderedJson ports_json(std::span<const Port> ports, const Graph& graph) {
     OrderedJson list = OrderedJson::array();
     for (const Port port : ports) {
         list.push_back(port_json(port, graph));
@@ -186,13 +186,15 @@ std::string to_graph_json(const Graph& graph) {
         OrderedJson params = OrderedJson::object();
         for (uint32_t i = 0; i < node.parameter_count(); ++i) {
             const glsl::Parameter& parameter = node.parameter(i);
-            if (node.values[i] != parameter.defaults) {
+            if (node.driven.contains(i)) {
+                params[parameter.variable.name] = node.driven.at(i).text();
+            } else if (node.values[i] != parameter.defaults) {
                 params[parameter.variable.name] = value_json(parameter, node.values[i]);
             }
         }
         nodes.push_back({{"name", node.name},
                          {"filter", node.filter->name},
-                         {"inputs", ports_json(node.inputs, graph)},
+                         {"inputs", ports_json(node.connected_inputs(), graph)},
                          {"params", params}});
     }
     const OrderedJson root = {{"version", format_version},

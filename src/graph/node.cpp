@@ -1,6 +1,8 @@
 #include "core/error.h"
 #include "graph/registry.h"
 
+#include <algorithm>
+
 namespace pxw::graph {
 namespace {
 
@@ -63,6 +65,10 @@ bool Node::enabled() const { return values[own_count(*this) + enable][0] != 0; }
 bool Node::branch_enabled() const { return values[own_count(*this) + enable_branch][0] != 0; }
 double Node::amount() const { return values[amount_index()][0]; }
 
+std::span<const Port> Node::connected_inputs() const {
+    return {inputs.begin(), std::ranges::find(inputs, Port{})};
+}
+
 const std::vector<glsl::Input>& Node::input_info() const {
     return is_self ? filter->program.apply_inputs : filter->program.inputs();
 }
@@ -71,21 +77,60 @@ uint32_t Node::output_count() const {
     return is_self ? filter->program.output_count : filter->output_count();
 }
 
+std::span<const glsl::Result> Node::results() const {
+    return std::span(filter->program.results).first(is_self ? 0 : filter->program.results.size());
+}
+
+uint32_t Node::result_index(std::string_view result) const {
+    std::vector<std::string> names;
+    for (const glsl::Result& each : results()) {
+        if (each.name == result) {
+            return static_cast<uint32_t>(names.size());
+        }
+        names.push_back(each.name);
+    }
+    fail(PXW_ERROR_PARAMETER, "{} has no result '{}'{}", title(), result,
+         names.empty() ? ", nor any other" : "; it has " + join(names, ", "));
+}
+
 std::string Node::title() const {
     return name == filter->name ? fmt::format("node '{}'", name)
                                 : fmt::format("node '{}' ({})", name, filter->name);
 }
 
+std::string Node::title_of(uint32_t parameter_index) const {
+    return fmt::format("{}, parameter '{}'", title(), parameter(parameter_index).variable.name);
+}
+
+bool Node::can_be_driven(uint32_t index) const {
+    return index < own_count(*this) ? !parameter(index).structural : index == amount_index();
+}
+
 void Node::set(uint32_t index, std::string_view text) {
-    about(
-        [&] { return fmt::format("{}, parameter '{}'", title(), parameter(index).variable.name); },
-        [&] { values[index] = parse_value(parameter(index), text); });
+    about([&] { return title_of(index); },
+          [&] {
+              if (!text.starts_with('@')) {
+                  values[index] = parse_value(parameter(index), text);
+                  driven.erase(index);
+                  return;
+              }
+              const size_t dot = text.find('.');
+              if (dot == std::string_view::npos) {
+                  fail(PXW_ERROR_PARAMETER, "'{}' must have the form @NODE.RESULT", text);
+              }
+              if (!can_be_driven(index)) {
+                  fail(PXW_ERROR_PARAMETER, "it shapes the kernels, so a result cannot drive it");
+              }
+              values[index] = parameter(index).defaults;
+              driven[index] = {std::string(text.substr(1, dot - 1)),
+                               std::string(text.substr(dot + 1))};
+          });
 }
 
 void Node::set(uint32_t index, Numbers numbers) {
-    about(
-        [&] { return fmt::format("{}, parameter '{}'", title(), parameter(index).variable.name); },
-        [&] { values[index] = checked(parameter(index), std::move(numbers)); });
+    about([&] { return title_of(index); },
+          [&] { values[index] = checked(parameter(index), std::move(numbers)); });
+    driven.erase(index);
 }
 
 } // namespace pxw::graph

@@ -29,6 +29,12 @@ public:
         for (uint32_t node = 0; node < calls_.size(); ++node) {
             connect_inputs(node);
         }
+        for (uint32_t node = 0; node < calls_.size(); ++node) {
+            if (composite_ == nullptr && calls_[node].inputs.empty() &&
+                !calls_[node].follows_comma) {
+                connect_optional_inputs(node);
+            }
+        }
         if (graph_.outputs().empty()) {
             graph_.output_loose_ends();
         }
@@ -104,10 +110,6 @@ private:
     }
 
     void set_value(Node& node, uint32_t index, std::string_view value) const {
-        if (value.starts_with('@')) {
-            fail(PXW_ERROR_PARAMETER, "{}: there is no result '{}' to bind '{}' to", node.title(),
-                 value.substr(1), node.parameter(index).variable.name);
-        }
         if (composite_ != nullptr && value.starts_with('$')) {
             node.passed.emplace(index, variable_named(value.substr(1)));
         } else {
@@ -193,13 +195,27 @@ private:
                     graph_.connect({node - 1, i}, node, input++);
                 }
             }
-            for (; input < reader.inputs.size(); ++input) {
-                while (labelled_inputs_.contains(next_input_)) {
-                    ++next_input_;
-                }
-                graph_.connect({Port::graph_input, next_input_++}, node, input);
+            for (; input < reader.inputs.size() && !reader.input_info()[input].is_optional;
+                 ++input) {
+                graph_.connect(next_unused_input(), node, input);
             }
         });
+    }
+
+    /// A node that is told nothing of its inputs takes whatever further ones the caller gives.
+    void connect_optional_inputs(uint32_t node) {
+        for (uint32_t input = 1; input < graph_.nodes()[node].inputs.size(); ++input) {
+            if (graph_.nodes()[node].input_info()[input].is_optional) {
+                graph_.connect(next_unused_input(), node, input);
+            }
+        }
+    }
+
+    Port next_unused_input() {
+        while (labelled_inputs_.contains(next_input_)) {
+            ++next_input_;
+        }
+        return {Port::graph_input, next_input_++};
     }
 
     std::string_view text_;

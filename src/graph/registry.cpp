@@ -33,7 +33,8 @@ const EmbeddedFile* find_embedded(std::string_view name) {
 }
 
 bool applies_at_a_point(const glsl::FilterProgram& program) {
-    return !program.sets_size &&
+    return !program.sets_size && !program.counts_frames && program.results.empty() &&
+           program.writes == glsl::Writes::OwnPixel &&
            std::ranges::none_of(program.apply.code, [&](const ir::Inst& inst) {
                return (inst.op == ir::Op::Fetch || inst.op == ir::Op::Sample) &&
                       !program.apply_inputs[inst.imm].is_table;
@@ -42,12 +43,12 @@ bool applies_at_a_point(const glsl::FilterProgram& program) {
 
 void load_body(Filter& filter, const Registry& registry) {
     filter.body = parse_graph_text(filter.program.graph, registry, &filter);
-    if (filter.body.input_count() > filter.program.graph_inputs.size()) {
+    if (filter.body.required_input_count() > filter.program.graph_inputs.size()) {
         fail(PXW_ERROR_FILTER, "it reads {}, and the file has {}",
              count_of(filter.body.input_count(), "input"),
              count_of(filter.program.graph_inputs.size(), "'Input:' line"));
     }
-    filter.is_point = true;
+    filter.is_point = filter.program.results.empty();
     for (const Node& node : filter.body.nodes()) {
         filter.depth = std::max(filter.depth, node.is_self ? 1 : node.filter->depth + 1);
         filter.is_point &=
@@ -76,6 +77,10 @@ std::unique_ptr<const Filter> make_filter(std::string_view name, std::string_vie
     filter->is_point = applies_at_a_point(filter->program);
     if (filter->is_composite()) {
         about([&] { return file_name + ", in its graph"; }, [&] { load_body(*filter, registry); });
+    }
+    if (filter->made_count() <= filter->program.results.size()) {
+        fail(PXW_ERROR_FILTER, "{}: it needs an output for each result, and a picture before them",
+             file_name);
     }
     return filter;
 }

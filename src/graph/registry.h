@@ -15,8 +15,12 @@ struct Filter {
     bool is_point = false; ///< Keeps the size and reads pictures only at the pixel being made.
 
     [[nodiscard]] bool is_composite() const { return !program.graph.empty(); }
+    /// Its pictures, and then its results.
+    [[nodiscard]] size_t made_count() const {
+        return is_composite() ? body.outputs().size() : program.output_count;
+    }
     [[nodiscard]] uint32_t output_count() const {
-        return is_composite() ? static_cast<uint32_t>(body.outputs().size()) : program.output_count;
+        return static_cast<uint32_t>(made_count() - program.results.size());
     }
 };
 

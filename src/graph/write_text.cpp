@@ -2,6 +2,8 @@
 #include "graph/graph_text.h"
 #include "graph/labels.h"
 
+#include <algorithm>
+
 namespace pxw::graph {
 namespace {
 
@@ -29,8 +31,8 @@ public:
             const Node& node = nodes_[i];
             const bool chained = continues_chain(i);
             text += chained ? "," : i > 0 ? ";\n" : "";
-            for (size_t input = 0; !chained && input < node.inputs.size(); ++input) {
-                text += label_of(node.inputs[input]);
+            for (const Port input : chained ? std::span<const Port>() : node.connected_inputs()) {
+                text += label_of(input);
             }
             text += call_text(node);
             const Port first = {i, 0};
@@ -61,7 +63,8 @@ private:
 
     bool continues_chain(uint32_t node) {
         const Port before = {node - 1, 0};
-        return node > 0 && node < nodes_.size() && nodes_[node].inputs == std::vector{before} &&
+        return node > 0 && node < nodes_.size() &&
+               std::ranges::equal(nodes_[node].connected_inputs(), std::array{before}) &&
                nodes_[before.node].output_count() == 1 && readers_[before] == 1 &&
                !output_labels_.contains(before);
     }
@@ -82,7 +85,9 @@ private:
         std::vector<std::string> arguments;
         for (uint32_t i = 0; i < node.parameter_count(); ++i) {
             const glsl::Parameter& parameter = node.parameter(i);
-            if (node.values[i] != parameter.defaults) {
+            if (node.driven.contains(i)) {
+                arguments.push_back(parameter.variable.name + '=' + node.driven.at(i).text());
+            } else if (node.values[i] != parameter.defaults) {
                 arguments.push_back(parameter.variable.name + '=' +
                                     value_text(parameter, node.values[i]));
             }

@@ -120,7 +120,9 @@ private:
             copy_[carried] = changes(carried) ? b_.carried(first) : first;
         }
         copy_range(region.begin + 1, region.middle);
-        b_.loop_while(argument(region.middle, 0));
+        Inst test = source_[region.middle];
+        test.args[0] = argument(region.middle, 0);
+        b_.loop_while(replace_ ? replace_(test).value_or(test.args[0]) : test.args[0]);
         copy_range(region.middle + 1, region.end);
         for (const Value carried : region.results) {
             if (changes(carried)) {

@@ -116,6 +116,14 @@ std::optional<uint32_t> Interpreter::execute(const Invocation& invocation) {
         case Op::Emit:
             invocation.images->emit(inst.imm, invocation.x, invocation.y, quads_[inst.args[0]]);
             break;
+        case Op::Put:
+            invocation.images->emit(inst.imm, static_cast<int32_t>(args[0]),
+                                    static_cast<int32_t>(args[1]), quads_[inst.args[2]]);
+            break;
+        case Op::Count:
+            invocation.images->count(inst.imm, static_cast<int32_t>(args[0]),
+                                     static_cast<int32_t>(args[1]), args[2]);
+            break;
         case Op::Require:
             if (args[0] == 0) {
                 return inst.imm;

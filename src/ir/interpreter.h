@@ -16,6 +16,10 @@ public:
     /// Clamps to the edge.
     virtual Quad fetch(uint32_t image, int32_t x, int32_t y) = 0;
     virtual void emit(uint32_t image, int32_t x, int32_t y, const Quad& pixel) = 0;
+    /// Not atomic unless it is overridden.
+    virtual void count(uint32_t image, int32_t x, int32_t y, uint32_t amount) {
+        emit(image, x, y, {fetch(image, x, y)[0] + amount});
+    }
 };
 
 /// Runs a function one instruction at a time: the definition of what the IR means.

@@ -96,6 +96,9 @@ enum class Op : uint8_t {
     Own,    ///< Quad: image imm at this pixel, which is inside it.
     Fetch,  ///< (x, y) Quad: image imm at I32 coordinates, which it clamps to the edge.
     Emit,   ///< (Quad) writes image imm at this pixel, outside any If or Loop.
+    // A function that has one of these has no Own and no Emit, and its pixels are only workers.
+    Put,   ///< (x, y, Quad) writes image imm there. In a kernel, the place is inside it.
+    Count, ///< (x, y, I32) likewise adds to a pixel of one word, atomically.
 
     // In filters alone.
     Sample,  ///< (u, v) Quad: input imm, bilinear, at normalised coordinates.
@@ -150,8 +153,11 @@ std::string_view name_of(Op op);
 /// Depends on its arguments alone, so it can be folded, shared and moved anywhere.
 constexpr bool is_arithmetic(Op op) { return op <= Op::Lane; }
 constexpr bool accesses_memory(Op op) { return op >= Op::Load && op <= Op::Atomic; }
+constexpr bool accesses_image(Op op) { return op >= Op::Own && op <= Op::Count; }
+constexpr bool writes_image(Op op) { return op >= Op::Emit && op <= Op::Count; }
+constexpr bool scatters(Op op) { return op == Op::Put || op == Op::Count; }
 constexpr bool has_effect(Op op) {
-    return op == Op::Store || op == Op::Atomic || op == Op::Emit || op == Op::Require ||
+    return op == Op::Store || op == Op::Atomic || writes_image(op) || op == Op::Require ||
            op == Op::Barrier;
 }
 

@@ -14,7 +14,7 @@ struct PlaneUse {
 
 /// The first words of a kernel's block, which whoever runs it fills.
 namespace geometry {
-constexpr uint32_t width = 0; ///< Of the pixels to compute, and so of every written plane.
+constexpr uint32_t width = 0; ///< Of the pixels to compute, and so of each plane with an Emit.
 constexpr uint32_t height = 1;
 constexpr uint32_t plane_width(uint32_t plane) { return 2 + 3 * plane; }
 constexpr uint32_t plane_height(uint32_t plane) { return 3 + 3 * plane; }
@@ -26,7 +26,8 @@ constexpr uint32_t words(uint32_t planes) { return plane_width(planes); }
 ///
 /// Its images are planes. Own and Fetch give a pixel's bytes, little-endian, from the Quad's first
 /// word on, with zeros after them; Emit takes the same and ignores the rest. Each written plane has
-/// exactly one Emit, and no Load or Store is of a Quad. Block memories are read-only: those loaded
+/// exactly one Emit, or else has pixels of whole words and only Puts or only Counts. No Load or
+/// Store is of a Quad. Block memories are read-only: those loaded
 /// at constant indexes lie below `uniform_words`, and tables, loaded at any index, lie from there
 /// to `block_words`.
 struct PixelKernel {

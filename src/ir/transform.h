@@ -8,7 +8,7 @@ namespace pxw::ir {
 
 /// Sees each instruction but control flow and constants, its arguments already translated and its
 /// imm not. Gives the value that replaces it (no_value to drop one that has none), or nothing to
-/// have it copied.
+/// have it copied. It also sees each While, and may give another condition for it.
 using Replacer = std::function<std::optional<Value>(const Inst& inst)>;
 
 /// Copies a function into a builder, folding again. Branches on constants vanish and small ones

@@ -72,6 +72,10 @@ bool types_agree(const Function& function, const Inst& inst) {
     case Op::Fetch: return type == Type::Quad && arg[0] == Type::I32 && arg[1] == Type::I32;
     case Op::Sample: return type == Type::Quad && arg[0] == Type::F32 && arg[1] == Type::F32;
     case Op::Emit: return arg[0] == Type::Quad;
+    case Op::Put:
+    case Op::Count:
+        return arg[0] == Type::I32 && arg[1] == Type::I32 &&
+               arg[2] == (inst.op == Op::Put ? Type::Quad : Type::I32);
     default: return unary && type == Type::F32;
     }
 }

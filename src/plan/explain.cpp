@@ -38,6 +38,9 @@ std::string step_name(const Stage& stage, const graph::Graph& graph) {
     case StageKind::Orient: return "(turn upright)";
     case StageKind::Premultiply: return "(premultiply)";
     case StageKind::Unpremultiply: return "(unpremultiply)";
+    case StageKind::Drive: return "(drive a parameter)";
+    case StageKind::SetUp: return "(set up)";
+    case StageKind::Report: return "(report)";
     case StageKind::Filter: break;
     default: return "";
     }
@@ -46,6 +49,19 @@ std::string step_name(const Stage& stage, const graph::Graph& graph) {
     }
     return node->name + (stage.filter == node->filter ? "" : "/" + stage.filter->name) +
            (node->enabled() ? "" : " (bypassed)");
+}
+
+std::string_view kind_of(Home home) {
+    switch (home) {
+    case Home::Input: return "input";
+    case Home::Output: return "output";
+    case Home::Past: return "past";
+    case Home::Present: return "kept";
+    case Home::Age: return "frame count";
+    case Home::Report: return "result";
+    case Home::Intermediate: break;
+    }
+    return "picture";
 }
 
 PassSummary summarise(const Pass& pass, const graph::Graph& graph, const Lowered& lowered) {
@@ -60,12 +76,10 @@ PassSummary summarise(const Pass& pass, const graph::Graph& graph, const Lowered
     }
     for (size_t i = 0; i < pass.planes.size(); ++i) {
         const PlaneRef& plane = pass.planes[i];
-        const char* kind = plane.home == Home::Input    ? "input"
-                           : plane.home == Home::Output ? "output"
-                                                        : "picture";
+
         const Format& format = format_of(plane.format);
         const Size size = size_in(lowered.values, plane.size);
-        const std::string name = fmt::format("{} {}", kind, plane.index);
+        const std::string name = fmt::format("{} {}", kind_of(plane.home), plane.index);
         std::vector<Picture>& list = pass.kernel.planes[i].written ? summary.writes : summary.reads;
         auto picture = std::ranges::find(list, name, &Picture::name);
         if (picture == list.end()) {
@@ -133,7 +147,8 @@ std::string Explanation::text() const {
         text += fmt::format("\npass {}: {}x{}, {}\n  fuses   {}\n  reads   {}\n  writes  {}\n",
                             i + 1, pass.size.width, pass.size.height,
                             count_of(pass.instructions, "instruction"),
-                            pass.steps.empty() ? "(copy)" : join(pass.steps, ", "),
+                            pass.steps.empty() ? (pass.reads.empty() ? "(clear)" : "(copy)")
+                                               : join(pass.steps, ", "),
                             pictures_text(pass.reads), pictures_text(pass.writes));
     }
     return dropped_.empty() ? text : text + fmt::format("\ndropped: {}\n", join(dropped_, ", "));

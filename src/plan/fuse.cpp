@@ -1,5 +1,6 @@
 #include "plan/fuse.h"
 
+#include "graph/registry.h"
 #include "ir/transform.h"
 #include "plan/stage_code.h"
 
@@ -32,37 +33,65 @@ public:
 
     /// With no coordinates, at the pixel being made.
     Pixel read(EdgeId id, Value x, Value y) {
-        const Edge& edge = pipeline.edges[id];
-        const bool is_input = edge.stage == none;
-        const Format& format =
-            format_of(is_input ? pipeline.input_formats[edge.origin] : storage_format(edge));
-        const auto [entry, is_new] =
-            first_plane_.try_emplace(id, static_cast<uint32_t>(planes_.size()));
-        if (is_new) {
-            add_planes(is_input ? Home::Input : Home::Intermediate, is_input ? edge.origin : id,
-                       format, edge.size);
-        }
+        const PlaneRef place = place_of(id);
+        const Format& format = format_of(place.format);
+        const uint32_t first = first_plane(place);
         std::vector<Value> quads;
-        for (uint32_t plane = entry->second; plane < entry->second + format.plane_count; ++plane) {
-
+        for (uint32_t plane = first; plane < first + format.plane_count; ++plane) {
             quads.push_back(
                 b.emit(x == ir::no_value ? Op::Own : Op::Fetch, Type::Quad, plane, x, y));
         }
+        if (holds_counts(id)) {
+            const Value count = b.convert(Type::F32, b.lane(Type::I32, quads[0], 0));
+            return {count, count, count, b.f32(1)};
+        }
         Pixel pixel = unpack(b, format, quads);
         for (Value& channel : pixel) {
-            channel = is_input && is_float(format.sample) ? without_nan(b, channel) : channel;
+            channel = place.home == Home::Input && is_float(format.sample) ? without_nan(b, channel)
+                                                                           : channel;
         }
         return pixel;
     }
 
-    void write_output(const Stage& stage, const Pixel& pixel) {
-        write(Home::Output, stage.detail, format_of(pipeline.output_formats[stage.detail]),
-              stage.size, pixel);
+    /// With no coordinates, at the pixel being made.
+    void write(const PlaneRef& place, const Pixel& pixel, Value x = ir::no_value,
+               Value y = ir::no_value) {
+        uint32_t plane = first_plane(place);
+        for (const Value quad : pack(b, format_of(place.format), pixel)) {
+            b.emit(x == ir::no_value
+                       ? ir::Inst{Op::Emit, Type::Void, {quad, x, x, x}, plane}
+                       : ir::Inst{Op::Put, Type::Void, {x, y, quad, ir::no_value}, plane});
+            ++plane;
+        }
     }
 
-    void write_intermediate(EdgeId id, const Pixel& pixel) {
+    void count(EdgeId id, Value x, Value y, Value amount) {
+        b.emit({Op::Count, Type::Void, {x, y, amount, ir::no_value}, first_plane(place_of(id))});
+    }
+
+    [[nodiscard]] PlaneRef place_of(EdgeId id) const {
         const Edge& edge = pipeline.edges[id];
-        write(Home::Intermediate, id, format_of(storage_format(edge)), edge.size, pixel);
+        if (edge.is_input()) {
+            return {Home::Input, edge.origin, 0, pipeline.input_formats[edge.origin], edge.size};
+        }
+        if (edge.kept != none) {
+            const Kept& kept = pipeline.kept[edge.kept];
+            return {kept.is_age ? Home::Age : Home::Past, edge.kept, 0, kept.format, edge.size};
+        }
+        const pxw_format format = holds_counts(id)          ? PXW_GRAY | PXW_F32
+                                  : fusion_ == Fusion::None ? pxw_format{PXW_RGBA32F}
+                                                            : storage_format(edge);
+        return {Home::Intermediate, id, 0, format, edge.size};
+    }
+
+    [[nodiscard]] PlaneRef place_of(const Stage& sink) const {
+        switch (sink.kind) {
+        case StageKind::Keep:
+            return {Home::Present, sink.detail, 0, pipeline.kept[sink.detail].format, sink.size};
+        case StageKind::Report: return {Home::Report, sink.detail, 0, PXW_RGBA32F, sink.size};
+        default:
+            return {Home::Output, sink.detail, 0, pipeline.output_formats[sink.detail], sink.size};
+        }
     }
 
     Pass finish(SizeId size) {
@@ -76,41 +105,29 @@ public:
     }
 
 private:
-    [[nodiscard]] pxw_format storage_format(const Edge& edge) const {
-        if (fusion_ == Fusion::None) {
-            return PXW_RGBA32F;
-        }
-        return PXW_RGBA | (edge.exact     ? edge.sample
-                           : edge.bounded ? pxw_format{PXW_U16}
-                                          : pxw_format{PXW_F32});
+    /// Its words are integers, whatever its format says.
+    [[nodiscard]] bool holds_counts(EdgeId id) const {
+        const StageId maker = pipeline.edges[id].stage;
+        return maker != none && pipeline.stages[maker].writes == glsl::Writes::Counts;
     }
 
-    void add_planes(Home home, uint32_t index, const Format& format, SizeId size) {
-        for (uint32_t plane = 0; plane < format.plane_count; ++plane) {
-            planes_.push_back({.home = home,
-                               .index = index,
-                               .plane = plane,
-                               .format = format.code,
-                               .size = size});
+    uint32_t first_plane(PlaneRef place) {
+        const auto [entry, is_new] = first_plane_.try_emplace(
+            {place.home, place.index}, static_cast<uint32_t>(planes_.size()));
+        for (; is_new && place.plane < format_of(place.format).plane_count; ++place.plane) {
+            planes_.push_back(place);
         }
-    }
-
-    void write(Home home, uint32_t index, const Format& format, SizeId size, const Pixel& pixel) {
-        auto plane = static_cast<uint32_t>(planes_.size());
-        add_planes(home, index, format, size);
-        for (const Value quad : pack(b, format, pixel)) {
-            b.emit(Op::Emit, Type::Void, plane++, quad);
-        }
+        return entry->second;
     }
 
     uint32_t level_;
     Fusion fusion_;
     std::vector<PlaneRef> planes_;
-    std::map<EdgeId, uint32_t> first_plane_;
+    std::map<std::pair<Home, uint32_t>, uint32_t> first_plane_;
 };
 
 /// Computes edges at one place: the pixel being made, or one tap of a stage that reads elsewhere.
-class Site final : public StageInputs {
+class Site final : public StagePictures {
 public:
     explicit Site(Kernel& kernel) : kernel_(kernel), b_(kernel.b) {}
 
@@ -139,6 +156,27 @@ public:
         tap.tap_size_ = kernel_.pipeline.edges[edge].size;
 
         return tap.own(edge);
+    }
+
+    void put(uint32_t output, Value x, Value y, const Pixel& pixel) override {
+        if (scatterer_->is_sink()) {
+            kernel_.write(kernel_.place_of(*scatterer_), pixel, x, y);
+        } else if (const EdgeId edge = scatterer_->outputs[output]; (*is_read_)[edge]) {
+            kernel_.write(kernel_.place_of(edge), pixel, x, y);
+        }
+    }
+
+    void count(Value x, Value y, Value amount) override {
+        if (const EdgeId edge = scatterer_->outputs[0]; (*is_read_)[edge]) {
+            kernel_.count(edge, x, y, amount);
+        }
+    }
+
+    void scatter(StageId stage, const std::vector<bool>& is_read) {
+        scatterer_ = &at(stage);
+        is_read_ = &is_read;
+        kernel_.stages.insert(stage);
+        emit_stage(b_, kernel_.pipeline, at(stage), *this);
     }
 
     /// Gives what emit_stage gives.
@@ -241,6 +279,8 @@ private:
     ir::Builder& b_;
     std::array<Value, 2> tap_ = {ir::no_value, ir::no_value};
     SizeId tap_size_ = 0;
+    const Stage* scatterer_ = nullptr;
+    const std::vector<bool>* is_read_ = nullptr;
 
     std::map<EdgeId, Pixel> known_;
 };
@@ -252,14 +292,14 @@ void keep_used_planes(Pass& pass) {
     pass.kernel.planes.clear();
     std::vector<uint32_t> renamed(all.size(), none);
     for (ir::Inst& inst : pass.kernel.body.code) {
-        if (inst.op != Op::Own && inst.op != Op::Fetch && inst.op != Op::Emit) {
+        if (!accesses_image(inst.op)) {
             continue;
         }
         if (renamed[inst.imm] == none) {
             renamed[inst.imm] = static_cast<uint32_t>(pass.planes.size());
             pass.planes.emplace_back(all[inst.imm]).fetched = false;
             pass.kernel.planes.push_back(
-                {format_of(all[inst.imm].format).pixel_bytes, inst.op == Op::Emit});
+                {format_of(all[inst.imm].format).pixel_bytes, writes_image(inst.op)});
         }
         inst.imm = renamed[inst.imm];
         pass.planes[inst.imm].fetched |= inst.op == Op::Fetch;
@@ -272,16 +312,37 @@ Pass fuse(const Pipeline& pipeline, const Partition& partition, const Group& gro
     Site site(kernel);
     for (const StageId root : group.roots) {
         const Stage& stage = pipeline.stages[root];
-        if (stage.kind == StageKind::Output) {
-            kernel.write_output(stage, site.compute_stage(root)[0]);
+        if (stage.scatters()) {
+            site.scatter(root, is_read);
+            continue;
+        }
+        if (stage.is_sink()) {
+            kernel.write(kernel.place_of(stage), site.compute_stage(root)[0]);
         }
         for (const EdgeId edge : stage.outputs) {
             if (is_read[edge]) {
-                kernel.write_intermediate(edge, site.compute(edge));
+                kernel.write(kernel.place_of(edge), site.compute(edge));
             }
         }
     }
     return kernel.finish(group.size);
+}
+
+Pass clear_outputs(const Pipeline& pipeline, const Partition& partition, const Group& group,
+                   const std::vector<bool>& is_read, Fusion fusion) {
+    const Stage& stage = pipeline.stages[group.roots[0]];
+    if (stage.kind != StageKind::Filter || !stage.scatters() ||
+        (stage.filter->program.fills && stage.writes != glsl::Writes::Counts)) {
+        return {};
+    }
+    Kernel kernel(pipeline, partition, group.level, fusion);
+    const Value zero = kernel.b.f32(0);
+    for (const EdgeId edge : stage.outputs) {
+        if (is_read[edge]) {
+            kernel.write(kernel.place_of(edge), {zero, zero, zero, zero});
+        }
+    }
+    return kernel.finish(pipeline.edges[stage.outputs[0]].size);
 }
 
 } // namespace pxw::plan

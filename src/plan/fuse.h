@@ -9,6 +9,10 @@ namespace pxw::plan {
 Pass fuse(const Pipeline& pipeline, const Partition& partition, const Group& group,
           const std::vector<bool>& is_read, Fusion fusion);
 
+/// The pass that comes before a group that scatters. It has no planes if none is needed.
+Pass clear_outputs(const Pipeline& pipeline, const Partition& partition, const Group& group,
+                   const std::vector<bool>& is_read, Fusion fusion);
+
 /// Drops the planes that a pass's code does not name, and notes how it uses the rest.
 void keep_used_planes(Pass& pass);
 

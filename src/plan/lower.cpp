@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "plan/roles.h"
 
 #include <algorithm>
 
@@ -11,47 +12,6 @@ namespace {
 using graph::Graph;
 using graph::Node;
 using graph::Port;
-
-enum class Role : uint8_t { Runs, PassesInput, Dropped };
-
-/// Prunes: what is disabled, what hangs from it, and what feeds no wanted output.
-std::vector<Role> find_roles(const Graph& graph, const std::vector<bool>& wanted) {
-    const std::vector<Node>& nodes = graph.nodes();
-    std::vector<Role> roles(nodes.size(), Role::Runs);
-    const auto is_dropped = [&](Port port) {
-        return port.is_node() && roles[port.node] == Role::Dropped;
-    };
-    for (const uint32_t i : graph.order()) {
-        const Node& node = nodes[i];
-        if (!node.branch_enabled() ||
-            (node.inputs.empty() ? !node.enabled() : is_dropped(node.inputs[0]))) {
-            roles[i] = Role::Dropped;
-        } else if (std::ranges::any_of(node.inputs, is_dropped) ||
-                   (!node.enabled() && !node.filter->is_point)) {
-            roles[i] = Role::PassesInput;
-        }
-    }
-
-    std::vector<bool> needed(nodes.size(), false);
-    const auto need = [&](Port port) {
-        if (port.is_node()) {
-            needed[port.node] = true;
-        }
-    };
-    for (size_t i = 0; i < wanted.size(); ++i) {
-        need(wanted[i] ? graph.outputs()[i] : Port{});
-    }
-    for (auto i = graph.order().rbegin(); i != graph.order().rend(); ++i) {
-        if (!needed[*i]) {
-            roles[*i] = Role::Dropped;
-        } else if (roles[*i] == Role::Runs) {
-            std::ranges::for_each(nodes[*i].inputs, need);
-        } else if (roles[*i] == Role::PassesInput) {
-            need(nodes[*i].inputs[0]);
-        }
-    }
-    return roles;
-}
 
 /// A composite's body, with the values that the composite passes on.
 Graph with_passed_values(Graph body, const Block& block) {
@@ -69,25 +29,47 @@ Graph with_passed_values(Graph body, const Block& block) {
     return body;
 }
 
+/// The feeds that follow a composite's variable into a parameter of one of its nodes.
+std::vector<Feed> passed_feeds(const glsl::Parameter& source, const glsl::Parameter& target,
+                               std::span<const Feed> feeds) {
+    std::vector<Feed> passed;
+    const auto pass = [&](std::optional<uint32_t> from, std::optional<uint32_t> to,
+                          glsl::Interval limits) {
+        if (const auto feed = std::ranges::find(feeds, from, &Feed::place);
+            to && feed != feeds.end()) {
+            limits = {std::max(limits.low, feed->limits.low),
+                      std::min(limits.high, feed->limits.high)};
+            passed.push_back({*to, feed->words, feed->edge, feed->first_pixel, limits});
+        }
+    };
+    pass(source.variable.place, target.variable.place, target.limits);
+    pass(source.count_place, target.count_place, {});
+    pass(source.is_set_place, target.is_set_place, {});
+    return passed;
+}
+
 class GraphLowering {
 public:
-    /// `composite` is the block of the composite whose body this is; null for the user's graph.
+    /// `composite` is the settings of the composite whose body this is; null for the user's graph.
     GraphLowering(PipelineBuilder& builder, const Graph& graph, std::span<const EdgeId> inputs,
-                  const Block* composite)
+                  const Settings* composite)
         : builder_(builder), graph_(graph), inputs_(inputs), composite_(composite),
-          results_(graph.nodes().size()) {}
+          made_(graph.nodes().size()) {}
 
     std::vector<EdgeId> lower(const std::vector<bool>& wanted) {
-        const std::vector<Role> roles = find_roles(graph_, wanted);
+        const std::vector<Role> roles = find_roles(graph_, inputs_, wanted, composite_ == nullptr);
         for (const uint32_t i : graph_.order()) {
             const Node& node = graph_.nodes()[i];
             if (composite_ == nullptr) {
-                builder_.serve_node(i);
+                builder_.serve_node(i, node.name);
             }
-            results_[i].assign(node.output_count(), none);
+            made_[i].assign(node.output_count(), none);
             if (roles[i] != Role::Dropped) {
                 about([&] { return node.title(); },
-                      [&] { results_[i] = lower_node(node, roles[i]); });
+                      [&] {
+                          made_[i] = lower_node(node, roles[i]);
+                          note_results(i);
+                      });
             }
         }
         std::vector<EdgeId> outputs(wanted.size(), none);
@@ -104,15 +86,15 @@ public:
 private:
     [[nodiscard]] EdgeId edge_at(Port port) const {
         if (port.is_node()) {
-            return results_[port.node][port.index];
+            return made_[port.node][port.index];
         }
-        return port.index < inputs_.size() ? inputs_[port.index] : none;
+        return port != Port{} && port.index < inputs_.size() ? inputs_[port.index] : none;
     }
 
     [[nodiscard]] EdgeId input_of(const Node& node, size_t index) const {
         const EdgeId edge = edge_at(node.inputs[index]);
-        if (edge == none) {
-            const glsl::Input& info = node.input_info()[index];
+        const glsl::Input& info = node.input_info()[index];
+        if (edge == none && !info.is_optional) {
             fail(PXW_ERROR_GRAPH,
                  "its input '{}' is missing: the graph's input {} was not given{}{}", info.name,
                  node.inputs[index].index, info.description.empty() ? "" : ". ", info.description);
@@ -120,17 +102,51 @@ private:
         return edge;
     }
 
+    [[nodiscard]] std::optional<Found> result_of(uint32_t node, uint32_t index) const {
+        const Node& source = graph_.nodes()[node];
+        if (made_[node].size() == source.output_count()) {
+            return std::nullopt;
+        }
+        return Found{made_[node][source.output_count() + index], &source.results()[index], node};
+    }
+
+    void note_results(uint32_t node) {
+        for (uint32_t i = 0; i < graph_.nodes()[node].results().size(); ++i) {
+            if (const auto found = result_of(node, i)) {
+                builder_.check_result(*found);
+                if (composite_ == nullptr) {
+                    builder_.add_report(*found);
+                }
+            }
+        }
+    }
+
+    /// None if the host knows the parameter's value, as when its driver is disabled.
+    std::vector<Feed> feeds_of(const Node& node, uint32_t index) {
+        if (const auto name = node.driven.find(index); name != node.driven.end()) {
+            const uint32_t driver = graph_.index_of(name->second.node);
+            const auto found =
+                result_of(driver, graph_.nodes()[driver].result_index(name->second.result));
+            return found ? builder_.add_drive(*found, node.parameter(index)) : std::vector<Feed>();
+        }
+        const auto source = node.passed.find(index);
+        if (source == node.passed.end()) {
+            return {};
+        }
+        std::vector<Feed> feeds =
+            passed_feeds(source->second, node.parameter(index), composite_->feeds);
+        if (!feeds.empty() && !node.can_be_driven(index)) {
+            fail(PXW_ERROR_PARAMETER,
+                 "its '{}' shapes the kernels, so a result cannot drive what decides it",
+                 node.parameter(index).variable.name);
+        }
+        return feeds;
+    }
+
     std::vector<EdgeId> lower_node(const Node& node, Role role) {
         try {
             if (role == Role::Runs) {
-                const StageId first_stage = builder_.next_stage();
-                std::vector<EdgeId> results = run_repeatedly(node);
-                const bool can_change = composite_ == nullptr ||
-                                        node.passed.contains(node.amount_index()) ||
-                                        !node.enabled() || node.amount() != 1;
-                return can_change && !node.inputs.empty()
-                           ? mixed_with_input(node, results, first_stage)
-                           : results;
+                return run_and_mix(node);
             }
         } catch (const Error&) {
             // A bypassed point filter is planned only so that enabling it compiles nothing.
@@ -141,34 +157,57 @@ private:
         return std::vector(node.output_count(), input_of(node, 0));
     }
 
-    std::vector<EdgeId> run_repeatedly(const Node& node) {
+    std::vector<EdgeId> run_and_mix(const Node& node) {
+        const StageId first_stage = builder_.next_stage();
+        std::vector<Feed> feeds;
+        for (uint32_t i = 0; i < node.parameter_count(); ++i) {
+            if (i != node.amount_index()) {
+                std::ranges::copy(feeds_of(node, i), std::back_inserter(feeds));
+            }
+        }
+        std::vector<Feed> amount =
+            node.enabled() ? feeds_of(node, node.amount_index()) : std::vector<Feed>();
+        std::vector<EdgeId> made = run_repeatedly(node, feeds);
+        const bool can_change = composite_ == nullptr ||
+                                node.passed.contains(node.amount_index()) || !amount.empty() ||
+                                !node.enabled() || node.amount() != 1;
+        if (can_change && !node.inputs.empty() && input_of(node, 0) != none) {
+            const std::vector pictures(made.begin(), made.begin() + node.output_count());
+            std::ranges::copy(mixed_with_input(node, pictures, std::move(amount), first_stage),
+                              made.begin());
+        }
+        return made;
+    }
+
+    std::vector<EdgeId> run_repeatedly(const Node& node, const std::vector<Feed>& feeds) {
         std::vector<EdgeId> inputs;
         for (size_t i = 0; i < node.inputs.size(); ++i) {
             inputs.push_back(input_of(node, i));
         }
-        std::vector<EdgeId> results = run(node, inputs);
+        std::vector<EdgeId> results = run(node, feeds, inputs);
         const auto repeats = static_cast<int64_t>(node.values[node.repeat_index()][0]);
         if (repeats > limits::stages) {
             fail(PXW_ERROR_LIMIT, "{} repeats are over the limit of {}", repeats, limits::stages);
         }
         for (int64_t done = 1; done < repeats && !inputs.empty(); ++done) {
             inputs[0] = results[0];
-            results = run(node, inputs);
+            results = run(node, feeds, inputs);
         }
         return results;
     }
 
-    std::vector<EdgeId> run(const Node& node, const std::vector<EdgeId>& inputs) {
+    std::vector<EdgeId> run(const Node& node, const std::vector<Feed>& feeds,
+                            const std::vector<EdgeId>& inputs) {
         const graph::Filter& filter = *node.filter;
         if (node.is_self) {
             return builder_.add_filter(filter, *composite_, inputs);
         }
-        const Block block = builder_.make_block(filter, node.values, inputs);
+        Settings settings = builder_.set_up(filter, node.values, feeds, inputs);
         if (!filter.is_composite()) {
-            return builder_.add_filter(filter, block, inputs);
+            return builder_.add_filter(filter, std::move(settings), inputs);
         }
-        const Graph body = with_passed_values(filter.body, block);
-        std::vector<EdgeId> results = GraphLowering(builder_, body, inputs, &block)
+        const Graph body = with_passed_values(filter.body, settings.block);
+        std::vector<EdgeId> results = GraphLowering(builder_, body, inputs, &settings)
                                           .lower(std::vector(body.outputs().size(), true));
         if (std::ranges::count(results, none) > 0) {
             fail(PXW_ERROR_FILTER, "its graph disables the branch of one of its outputs");
@@ -178,7 +217,7 @@ private:
 
     /// The results take the first input's alpha form, so that a bypass changes nothing after it.
     std::vector<EdgeId> mixed_with_input(const Node& node, std::vector<EdgeId> results,
-                                         StageId first_stage) {
+                                         std::vector<Feed> amount_feeds, StageId first_stage) {
         const EdgeId original = input_of(node, 0);
         const Edge before = builder_.edge(original);
         bool always_alike = true;
@@ -189,20 +228,23 @@ private:
             result = builder_.with_alpha(result, before.alpha);
             const Edge after = builder_.edge(result);
             same_size = same_size && builder_.size_of(result) == builder_.size_of(original);
-            same_format = same_format && (!after.exact || after.sample == before.sample);
+            same_format = same_format && (!after.exact || after.format() == before.format()) &&
+                          (after.transfer == before.transfer || after.transfer == 0);
             same_depth =
                 same_depth && after.sample == before.sample && after.bounded == before.bounded;
-            always_alike = always_alike && after.size == before.size && same_format;
+            always_alike = always_alike && after.size == before.size &&
+                           after.alpha == before.alpha && same_format;
         }
         if (always_alike && (node.enabled() || same_depth)) {
             const float amount = node.enabled() ? static_cast<float>(node.amount()) : 0;
-            return builder_.add_mix(original, results, amount,
-                                    node.filter->is_point ? first_stage : none);
+            const bool can_skip = node.filter->is_point && amount_feeds.empty();
+            return builder_.add_mix(original, results, amount, std::move(amount_feeds),
+                                    can_skip ? first_stage : none);
         }
         if (!node.enabled()) {
             return std::vector(results.size(), original);
         }
-        if (node.amount() == 1) {
+        if (node.amount() == 1 && amount_feeds.empty()) {
             return results;
         }
         if (!same_size || !same_format) {
@@ -210,14 +252,15 @@ private:
                  "'amount' mixes a result with the first input, and here their {} differ",
                  same_size ? "formats" : "sizes");
         }
-        return builder_.add_mix(original, results, static_cast<float>(node.amount()), none);
+        return builder_.add_mix(original, results, static_cast<float>(node.amount()),
+                                std::move(amount_feeds), none);
     }
 
     PipelineBuilder& builder_;
     const Graph& graph_;
     std::span<const EdgeId> inputs_;
-    const Block* composite_;
-    std::vector<std::vector<EdgeId>> results_;
+    const Settings* composite_;
+    std::vector<std::vector<EdgeId>> made_; ///< Each node's pictures and, if it ran, its results.
 };
 
 } // namespace
@@ -248,7 +291,7 @@ Lowered lower(const Graph& graph, std::span<const FrameShape> inputs,
 
     for (size_t i = 0; i < edges.size(); ++i) {
         const Port source = graph.outputs()[i];
-        builder.serve_node(none);
+        builder.serve_node(none, "");
         const auto subject = [&] {
             return fmt::format("output {}{}", i,
                                source.is_node() ? ", from " + graph.nodes()[source.node].title()

@@ -5,19 +5,22 @@
 
 namespace pxw::plan {
 
-void write_input_sizes(Block& block, std::span<const Size> sizes) {
-    for (uint32_t i = 0; i < sizes.size(); ++i) {
-        block[glsl::header::input_size(i)] = sizes[i].width;
-        block[glsl::header::input_size(i) + 1] = sizes[i].height;
+void InputFacts::write_to(Block& block) const {
+    for (uint32_t i = 0; i < glsl::header::max_inputs; ++i) {
+        block[glsl::header::input_size(i)] = i < sizes.size() ? sizes[i].width : 0;
+        block[glsl::header::input_size(i) + 1] = i < sizes.size() ? sizes[i].height : 0;
     }
+    block[glsl::header::input_format] = format;
+    block[glsl::header::input_transfer] = transfer;
+    block[glsl::header::input_alpha] = alpha;
 }
 
 Block BlockMaker::make(const graph::Filter& filter, std::span<const graph::Numbers> values,
-                       std::span<const Size> input_sizes, bool gpuimage) {
+                       const InputFacts& inputs, bool gpuimage) {
     const glsl::FilterProgram& program = filter.program;
     Block block(program.block_words, 0);
     block[glsl::header::gpuimage] = gpuimage ? 1 : 0;
-    write_input_sizes(block, input_sizes);
+    inputs.write_to(block);
     for (size_t i = 0; i < program.parameters.size(); ++i) {
         graph::write_value(program.parameters[i], values[i], block);
     }

@@ -1,14 +1,28 @@
 #pragma once
 
-#include "core/frame.h"
 #include "graph/registry.h"
+#include "plan/pipeline.h"
 
 namespace pxw::plan {
 
 /// A node's header, parameters and tables, laid out as its glsl::FilterProgram says.
 using Block = std::vector<uint32_t>;
 
-void write_input_sizes(Block& block, std::span<const Size> sizes);
+/// A block, and which of its words the device replaces.
+struct Settings {
+    Block block;
+    std::vector<Feed> feeds;
+};
+
+/// What a filter's header says of its inputs.
+struct InputFacts {
+    std::vector<Size> sizes;
+    pxw_format format = PXW_RGBA8;
+    pxw_transfer transfer = 0;
+    pxw_alpha alpha = PXW_ALPHA_STRAIGHT;
+
+    void write_to(Block& block) const;
+};
 
 /// Runs filters' set-up code, and remembers what it gave for the last two states of a graph, so
 /// that moving one slider does not rebuild every other node's tables.
@@ -16,7 +30,7 @@ class BlockMaker {
 public:
     /// `values` starts with one for each of the filter's parameters.
     Block make(const graph::Filter& filter, std::span<const graph::Numbers> values,
-               std::span<const Size> input_sizes, bool gpuimage);
+               const InputFacts& inputs, bool gpuimage);
     void start_next_state();
 
 private:

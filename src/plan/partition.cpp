@@ -35,6 +35,10 @@ public:
         Partition result;
         // What is stored for being shared can make its readers cheap enough to fuse after all.
         std::vector<bool> shared(stage_count_, false);
+        for (StageId stage = 0; stage < stage_count_; ++stage) {
+            shared[stage] =
+                live_[stage] && (at(stage).scatters() || at(stage).kind == StageKind::Drive);
+        }
         do {
             stored_ = shared;
             for (StageId stage = 0; stage < stage_count_; ++stage) {
@@ -54,8 +58,9 @@ public:
 
 private:
     [[nodiscard]] const Stage& at(StageId stage) const { return pipeline_.stages[stage]; }
+    /// It only writes the picture that it reads.
     [[nodiscard]] bool is_output(StageId stage) const {
-        return at(stage).kind == StageKind::Output;
+        return at(stage).is_sink() && !at(stage).scatters();
     }
     [[nodiscard]] StageId producer(const Reads& reads) const {
         return pipeline_.edges[reads.edge].stage;
@@ -69,7 +74,7 @@ private:
 
     void find_live_stages() {
         for (StageId stage = stage_count_; stage-- > 0;) {
-            live_[stage] = live_[stage] || is_output(stage);
+            live_[stage] = live_[stage] || at(stage).is_sink();
             if (!live_[stage]) {
                 continue;
             }
@@ -117,16 +122,16 @@ private:
         uint32_t planes = 0;
         for (const EdgeId source : sources) {
             const Edge& edge = pipeline_.edges[source];
-            planes += edge.stage == none
-                          ? format_of(pipeline_.input_formats[edge.origin]).plane_count
-                          : 1;
+            planes +=
+                edge.is_input() ? format_of(pipeline_.input_formats[edge.origin]).plane_count : 1;
         }
         return planes;
     }
 
     [[nodiscard]] uint32_t planes_written(StageId stage) const {
-        return is_output(stage) ? format_of(pipeline_.output_formats[at(stage).detail]).plane_count
-                                : static_cast<uint32_t>(at(stage).outputs.size());
+        return at(stage).kind == StageKind::Output
+                   ? format_of(pipeline_.output_formats[at(stage).detail]).plane_count
+                   : std::max(1U, static_cast<uint32_t>(at(stage).outputs.size()));
     }
 
     [[nodiscard]] bool fits_a_kernel(const Cone& cone, uint32_t written) const {
@@ -190,7 +195,7 @@ private:
             return root;
         }
         const StageId source = producer(costs_[root].reads[0]);
-        return source != none && stored_[source] ? source : root;
+        return source != none && stored_[source] && !at(source).scatters() ? source : root;
     }
 
     std::vector<Group> make_groups() {
@@ -204,6 +209,10 @@ private:
         std::map<std::pair<uint32_t, SizeId>, Growing> open;
         for (StageId root = 0; root < stage_count_; ++root) {
             if (!stored_[root] && !is_output(root)) {
+                continue;
+            }
+            if (at(root).scatters()) {
+                groups.push_back({.level = levels_[root], .size = at(root).size, .roots = {root}});
                 continue;
             }
             const bool may_join = fits_a_kernel(cone_of(host_of(root)), planes_written(root));

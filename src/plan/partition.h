@@ -17,6 +17,7 @@ struct Options {
 };
 
 /// Stages that one kernel writes to memory. It computes whatever else they need as it goes.
+/// A stage that scatters is alone in its group.
 struct Group {
     uint32_t level = 0; ///< It reads only what lower levels wrote.
     SizeId size = 0;

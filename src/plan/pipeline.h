@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/frame.h"
+#include "glsl/filter_program.h"
 
 #include <span>
 #include <vector>
@@ -21,17 +22,47 @@ using SizeId = uint32_t;
 
 /// A picture of RGBA floats.
 struct Edge {
-    StageId stage = none;   ///< What makes it; none for an input of the graph.
+    StageId stage = none;   ///< What makes it; none for an input of the graph or what was kept.
+    uint32_t kept = none;   ///< If it comes from earlier frames, its place in Pipeline::kept.
     uint32_t origin = none; ///< The input that it is, or else that gave it its tags.
     SizeId size = 0;
     pxw_format sample = PXW_U8; ///< The depth that an output would naturally have.
-    bool exact = false;         ///< Storing it at that depth loses nothing.
+    /// The rest of its natural format, and glsl::counts_mark; 0 for four channels in any order.
+    pxw_format layout = 0;
+    bool exact = false; ///< Storing it at that depth loses nothing.
     bool bounded = true;
     pxw_alpha alpha = PXW_ALPHA_STRAIGHT;
     pxw_transfer transfer = 0;
     pxw_primaries primaries = 0;
 
+    [[nodiscard]] bool is_input() const { return stage == none && kept == none; }
+    [[nodiscard]] bool is_gray() const { return (layout & PXW_CHANNELS_MASK) == PXW_GRAY; }
+    /// With the mark of counts, if it has one.
+    [[nodiscard]] pxw_format format() const {
+        return (layout != 0 ? layout : pxw_format{PXW_RGBA}) | sample;
+    }
     bool operator==(const Edge&) const = default;
+};
+
+/// What one frame leaves for a later one.
+struct Kept {
+    uint32_t state = 0; ///< Pictures of one state start together, and have one delay.
+    pxw_format format = 0;
+    SizeId size = 0;
+    bool is_age = false; ///< One pixel that the runner fills: how many frames the state has seen.
+
+    bool operator==(const Kept&) const = default;
+};
+
+/// A variable of a stage's block whose words are found on the device, in a row of RGBA8 pixels.
+struct Feed {
+    uint32_t place = 0;
+    uint32_t words = 0;
+    EdgeId edge = none;
+    uint32_t first_pixel = 0;
+    glsl::Interval limits = {}; ///< The reader clamps to these.
+
+    bool operator==(const Feed&) const = default;
 };
 
 enum class StageKind : uint8_t {
@@ -40,24 +71,38 @@ enum class StageKind : uint8_t {
     Stretch, ///< To its output's size. An input of the graph may turn out to have that size.
     Premultiply,
     Unpremultiply,
-    Round, ///< To its output's sample type.
+    Round, ///< To its output's format.
     /// Mixes input 0, a node's first input, into each of the others, its results. The amount is at
     /// `place`. If the node can be skipped, `detail` is its first stage; otherwise none.
     Mix,
+    /// Turns a result into the words of a parameter, its count and whether it is set. The words
+    /// that the result lacks are at `place`.
+    Drive,
+    SetUp,  ///< Runs a filter's set-up, and gives the words of the `tables` that depend on feeds.
     Output, ///< `detail` is the graph's output.
+    Keep,   ///< `detail` is a place in Pipeline::kept.
+    Report, ///< Hands a result to the caller. `detail` counts these stages.
 };
 
 struct Stage {
     StageKind kind = StageKind::Filter;
     std::vector<EdgeId> inputs = {};
     std::vector<EdgeId> outputs = {};
-    SizeId size = 0;
+    SizeId size = 0; ///< Of its outputs or, if it scatters, of its workers.
     uint32_t detail = none;
     uint32_t place = 0; ///< Of its block among the values.
     const graph::Filter* filter = nullptr;
     /// The words of its block that are compiled in, as (place in the block, bits).
     std::vector<std::pair<uint32_t, uint32_t>> constants = {};
+    std::vector<Feed> feeds = {};
+    std::vector<Feed> tables = {};
+    const glsl::Parameter* parameter = nullptr;
+    const glsl::Result* result = nullptr;
+    glsl::Writes writes = glsl::Writes::OwnPixel;
     uint32_t node = none; ///< The node of the user's graph that it serves.
+
+    [[nodiscard]] bool scatters() const { return writes != glsl::Writes::OwnPixel; }
+    [[nodiscard]] bool is_sink() const { return kind >= StageKind::Output; }
 
     bool operator==(const Stage&) const = default;
 };
@@ -66,12 +111,21 @@ struct Stage {
 struct Pipeline {
     std::vector<pxw_format> input_formats;
     std::vector<pxw_format> output_formats;
+    std::vector<Kept> kept;
     std::vector<Edge> edges;
     std::vector<Stage> stages; ///< Each after those that it reads.
     uint32_t value_words = 0;
 
     bool operator==(const Pipeline&) const = default;
 };
+
+/// The least that holds a picture as well as docs/pixels.md promises.
+inline pxw_format storage_format(const Edge& edge) {
+    if (edge.exact) {
+        return (edge.is_gray() ? PXW_GRAY : PXW_RGBA) | edge.sample;
+    }
+    return edge.bounded ? PXW_RGBA16 : PXW_RGBA32F;
+}
 
 inline Size size_in(std::span<const uint32_t> values, SizeId size) {
     return {values[size], values[size + 1]};

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "plan/node_block.h"
-#include "plan/pipeline.h"
 
 namespace pxw::plan {
 
@@ -11,16 +10,35 @@ struct Assumptions {
     bool joins_agree = true;
 };
 
+/// What one filter remembers between frames.
+struct StateInfo {
+    std::string key; ///< The same in every plan that has this filter in this node.
+    uint32_t delay = 1;
+    Size size;
+
+    bool operator==(const StateInfo&) const = default;
+};
+
+/// A result, and the picture that holds it.
+struct Found {
+    EdgeId edge = none;
+    const glsl::Result* result = nullptr;
+    uint32_t node = none;
+};
+
 /// A pipeline, and the values that one state of the graph gives it.
 struct Lowered {
     Pipeline pipeline;
     std::vector<uint32_t> values;
     std::vector<EdgeId> outputs; ///< none for one that is not wanted or is disabled.
+    std::vector<StateInfo> states;
+    std::vector<Found> reports;
     bool has_open_joins = false; ///< Whether Assumptions::joins_agree mattered.
     bool joins_agree = true;     ///< Whether it is true of these values.
 };
 
-/// Appends stages, with the conversions that docs/pixels.md implies.
+/// Appends stages, with the conversions that docs/pixels.md implies. An optional input that is
+/// absent is the edge `none`.
 class PipelineBuilder {
 public:
     PipelineBuilder(BlockMaker& blocks, Assumptions assumptions)
@@ -30,42 +48,65 @@ public:
     EdgeId add_input(const FrameShape& shape);
     /// A `wanted` with no format takes the picture as it is.
     void add_output(EdgeId edge, const FrameShape& wanted);
-
-    Block make_block(const graph::Filter& filter, std::span<const graph::Numbers> values,
-                     std::span<const EdgeId> inputs);
-    /// Runs the filter's apply().
-    std::vector<EdgeId> add_filter(const graph::Filter& filter, Block block,
-                                   std::vector<EdgeId> inputs);
-    /// `first_stage` is as a Mix stage's detail.
+    /// `first_stage` is as a Mix stage's detail. A feed replaces the amount.
     std::vector<EdgeId> add_mix(EdgeId original, std::span<const EdgeId> results, float amount,
-                                StageId first_stage);
+                                std::vector<Feed> feeds, StageId first_stage);
     EdgeId with_alpha(EdgeId edge, pxw_alpha alpha);
 
+    // In build_filter.cpp.
+    /// Runs the filter's set-up: on the host and, as far as the feeds reach, on the device.
+    Settings set_up(const graph::Filter& filter, std::span<const graph::Numbers> values,
+                    std::vector<Feed> feeds, std::span<const EdgeId> inputs);
+    /// Runs the filter's apply() or scatter().
+    std::vector<EdgeId> add_filter(const graph::Filter& filter, Settings settings,
+                                   std::vector<EdgeId> inputs);
+
+    // In build_results.cpp.
+    /// Refuses a picture that cannot hold the result.
+    void check_result(const Found& found) const;
+    void add_report(const Found& found);
+    /// Gives the feeds that put a result into a parameter.
+    std::vector<Feed> add_drive(const Found& found, const glsl::Parameter& parameter);
+
     /// Later stages serve this node of the user's graph.
-    void serve_node(uint32_t node) { node_ = node; }
+    void serve_node(uint32_t node, std::string_view name);
     [[nodiscard]] StageId next_stage() const {
         return static_cast<StageId>(pipeline().stages.size());
     }
-    [[nodiscard]] Edge edge(EdgeId edge) const { return pipeline().edges[edge]; }
-    [[nodiscard]] Size size_of(EdgeId id) const { return size_in(result_.values, edge(id).size); }
+    [[nodiscard]] Edge edge(EdgeId id) const { return id == none ? Edge{} : pipeline().edges[id]; }
+    [[nodiscard]] Size size_of(EdgeId id) const {
+        return id == none ? Size{} : size_in(result_.values, edge(id).size);
+    }
     Lowered finish();
 
 private:
     [[nodiscard]] const Pipeline& pipeline() const { return result_.pipeline; }
-    [[nodiscard]] std::vector<Size> sizes_of(std::span<const EdgeId> edges) const;
     uint32_t add_values(std::span<const uint32_t> words);
     SizeId add_size(Size size);
+    EdgeId add_edge(const Edge& edge);
     std::vector<EdgeId> add_stage(Stage stage, std::span<const Edge> outputs);
     EdgeId add_step(StageKind kind, EdgeId input, const Edge& output, uint32_t detail = none);
     EdgeId with_size(EdgeId edge, SizeId size);
     EdgeId with_color(EdgeId edge, pxw_transfer transfer, pxw_primaries primaries);
+
+    [[nodiscard]] InputFacts facts_of(const glsl::FilterProgram& program,
+                                      std::span<const EdgeId> inputs) const;
+    /// Lacks its inputs and its size.
+    Stage stage_of(const graph::Filter& filter, Settings settings);
+    SizeId add_size_from(const Block& block, uint32_t place);
     Edge result_of(const glsl::FilterProgram& program, const Block& block,
                    std::span<const EdgeId> inputs);
     EdgeId rounded(EdgeId edge, pxw_format format);
+    /// Gives an edge for each of the filter's pasts, and then one for their age.
+    std::vector<EdgeId> add_state(const graph::Filter& filter, uint32_t delay,
+                                  std::span<const EdgeId> inputs, const Edge& result);
+    Edge row_of_words(uint32_t words);
 
     BlockMaker& blocks_;
     Assumptions assumptions_;
     uint32_t node_ = none;
+    std::string_view node_name_;
+    size_t states_before_node_ = 0;
     Lowered result_;
 };
 

@@ -90,6 +90,15 @@ Between between_pixels(Builder& b, Value coordinate, Value size) {
 
 } // namespace
 
+Value quad_of(Builder& b, const Pixel& pixel) {
+    return b.op(Op::MakeQuad, pixel[0], pixel[1], pixel[2], pixel[3]);
+}
+
+Pixel lanes_of(Builder& b, Value quad) {
+    return {b.lane(Type::F32, quad, 0), b.lane(Type::F32, quad, 1), b.lane(Type::F32, quad, 2),
+            b.lane(Type::F32, quad, 3)};
+}
+
 Value without_nan(Builder& b, Value value) {
     // By its bits, since a GPU's compiler may assume that no float is NaN.
     const Value magnitude = b.op(Op::And, b.bitcast(Type::I32, value), b.i32(0x7FFFFFFF));

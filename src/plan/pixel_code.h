@@ -12,6 +12,8 @@ namespace pxw::plan {
 /// Red, green, blue and alpha, as F32.
 using Pixel = std::array<ir::Value, 4>;
 
+ir::Value quad_of(ir::Builder& b, const Pixel& pixel);
+Pixel lanes_of(ir::Builder& b, ir::Value quad);
 ir::Value without_nan(ir::Builder& b, ir::Value value);
 
 /// `planes` has a Quad for each of the format's planes.

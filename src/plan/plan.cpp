@@ -35,6 +35,10 @@ std::vector<Pass> fuse_groups(const Pipeline& pipeline, const Partition& cuts,
         if (!pass.planes.empty()) {
             passes.push_back(std::move(pass));
         }
+        if (Pass clearing = clear_outputs(pipeline, cuts, *group, is_read, options.fusion);
+            !clearing.planes.empty()) {
+            passes.push_back(std::move(clearing));
+        }
     }
     std::reverse(passes.begin(), passes.end());
     return passes;

@@ -5,12 +5,13 @@
 
 namespace pxw::plan {
 
-enum class Home : uint8_t { Input, Output, Intermediate };
+/// A kept picture is read as the Past and written as the Present.
+enum class Home : uint8_t { Input, Output, Intermediate, Past, Present, Age, Report };
 
 /// What one plane of a kernel is.
 struct PlaneRef {
     Home home = Home::Input;
-    uint32_t index = 0; ///< Of the input or output, or of the intermediate's edge.
+    uint32_t index = 0; ///< Of the input, output, kept picture or report, or an edge.
     uint32_t plane = 0;
     pxw_format format = 0;
     SizeId size = 0;

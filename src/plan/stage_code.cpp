@@ -2,6 +2,7 @@
 
 #include "graph/registry.h"
 #include "ir/transform.h"
+#include "plan/feed_code.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -15,8 +16,9 @@ using ir::Value;
 
 class StageEmitter {
 public:
-    StageEmitter(ir::Builder& b, const Pipeline& pipeline, const Stage& stage, StageInputs& inputs)
-        : b_(b), pipeline_(pipeline), stage_(stage), inputs_(inputs) {}
+    StageEmitter(ir::Builder& b, const Pipeline& pipeline, const Stage& stage,
+                 StagePictures& pictures)
+        : b_(b), pipeline_(pipeline), stage_(stage), pictures_(pictures) {}
 
     std::vector<Pixel> emit() {
         switch (stage_.kind) {
@@ -30,10 +32,14 @@ public:
         case StageKind::Unpremultiply:
             return {cleaned(unpremultiplied(b_, own(0)), output().bounded)};
         case StageKind::Round: {
-            const Format& format = format_of(PXW_RGBA | output().sample);
+            const Format& format = format_of(output().format() & ~glsl::counts_mark);
             return {unpack(b_, format, pack(b_, format, cleaned(own(0), output().bounded)))};
         }
         case StageKind::Mix: return mix();
+        case StageKind::Drive: return {emit_drive(b_, pipeline_, stage_, pictures_)};
+        case StageKind::SetUp: emit_set_up(b_, stage_, pictures_); return {};
+        case StageKind::Report: emit_report(b_, stage_, pictures_); return {};
+        case StageKind::Keep: return {own(0)};
         case StageKind::Output: break;
         }
         return {
@@ -54,9 +60,25 @@ private:
         }
         return pixel;
     }
-    Pixel own(size_t index) { return note_read(index, inputs_.own(stage_.inputs[index])); }
+    Pixel clear() { return {b_.f32(0), b_.f32(0), b_.f32(0), b_.f32(0)}; }
+    Pixel own(size_t index) {
+        return stage_.inputs[index] == none ? clear()
+                                            : note_read(index, pictures_.own(stage_.inputs[index]));
+    }
     Pixel fetch(size_t index, Value x, Value y) {
-        return note_read(index, inputs_.fetch(stage_.inputs[index], x, y));
+        if (stage_.inputs[index] == none) {
+            return clear();
+        }
+        Pixel pixel = pictures_.fetch(stage_.inputs[index], x, y);
+        if (input(index).kept != none) {
+            const Value delay = b_.op(
+                Op::Max, b_.block_word(Type::I32, stage_.place + glsl::header::delay), b_.i32(1));
+            const Value is_unwritten = b_.op(Op::Lt, age(), delay);
+            for (Value& channel : pixel) {
+                channel = b_.select(is_unwritten, b_.f32(0), channel);
+            }
+        }
+        return note_read(index, pixel);
     }
 
     /// A channel that was only passed through is clean already, and stays the same value.
@@ -73,9 +95,6 @@ private:
     std::array<Value, 2> size(SizeId id) {
         return {b_.block_word(Type::I32, id), b_.block_word(Type::I32, id + 1)};
     }
-    Value quad(const Pixel& pixel) {
-        return b_.op(Op::MakeQuad, pixel[0], pixel[1], pixel[2], pixel[3]);
-    }
 
     Pixel phi(Pixel first, const Pixel& second) {
         for (size_t i = 0; i < first.size(); ++i) {
@@ -84,46 +103,75 @@ private:
         return first;
     }
 
-    Pixel sample(size_t index, std::array<Value, 2> uv, bool is_table) {
-        return bilinear(
-            b_, [&](Value x, Value y) { return fetch(index, x, y); }, uv, size(input(index).size),
-            !is_table && input(index).alpha == PXW_ALPHA_STRAIGHT);
+    [[nodiscard]] bool is_table(size_t index) const {
+        return stage_.filter != nullptr && index < stage_.filter->program.apply_inputs.size() &&
+               stage_.filter->program.apply_inputs[index].is_table;
     }
 
-    std::optional<Value> compiled_in(const ir::Inst& load) {
-        const ir::Memory& memory = stage_.filter->program.apply.memories[load.imm];
-        const auto index = b_.constant_bits(load.args[0]);
-        for (const auto& [place, bits] : stage_.constants) {
-            if (memory.space == ir::Space::Block && index && memory.place + *index == place) {
-                return b_.constant(load.type, bits);
-            }
+    Pixel sample(size_t index, std::array<Value, 2> uv) {
+        if (stage_.inputs[index] == none) {
+            return clear();
         }
-        return std::nullopt;
+        return bilinear(
+            b_, [&](Value x, Value y) { return fetch(index, x, y); }, uv, size(input(index).size),
+            !is_table(index) && input(index).alpha == PXW_ALPHA_STRAIGHT);
+    }
+
+    std::optional<Value> load(const ir::Inst& inst) {
+        const ir::Memory& memory = stage_.filter->program.apply.memories[inst.imm];
+        if (memory.space != ir::Space::Block) {
+            return std::nullopt;
+        }
+        if (memory.place == glsl::header::frame) {
+            return b_.bitcast(inst.type, age());
+        }
+        return load_setting(b_, stage_, pictures_, memory, inst.type, inst.args[0]);
+    }
+
+    Value age() {
+        return b_.convert(Type::I32,
+                          pictures_.fetch(stage_.inputs.back(), b_.i32(0), b_.i32(0))[0]);
+    }
+
+    Pixel cleaned_output(uint32_t index, Value quad) {
+        return cleaned(lanes_of(b_, quad), output(index).bounded);
+    }
+
+    void write_anywhere(const ir::Inst& inst) {
+        const auto sides = size(output(inst.imm).size);
+        const auto is_inside = [&](size_t axis) {
+            return b_.op(Op::Lt, b_.bitcast(Type::U32, inst.args[axis]),
+                         b_.bitcast(Type::U32, sides[axis]));
+        };
+        const Value is_in_row = is_inside(0);
+        b_.begin_if(b_.op(Op::And, is_in_row, is_inside(1)));
+        if (inst.op == Op::Put) {
+            pictures_.put(inst.imm, inst.args[0], inst.args[1],
+                          cleaned_output(inst.imm, inst.args[2]));
+        } else {
+            pictures_.count(inst.args[0], inst.args[1], inst.args[2]);
+        }
+        b_.end_if();
     }
 
     std::vector<Pixel> filter() {
-        const glsl::FilterProgram& program = stage_.filter->program;
-        std::vector<Pixel> outputs(stage_.outputs.size());
+        std::vector<Pixel> outputs(stage_.scatters() ? 0 : stage_.outputs.size());
         const auto replace = [&](const ir::Inst& inst) -> std::optional<Value> {
             switch (inst.op) {
-            case Op::PixelX: return inputs_.coordinate(0);
-            case Op::PixelY: return inputs_.coordinate(1);
-            case Op::Load: return compiled_in(inst);
-            case Op::Own: return quad(own(inst.imm));
-            case Op::Fetch: return quad(fetch(inst.imm, inst.args[0], inst.args[1]));
-            case Op::Sample:
-                return quad(sample(inst.imm, {inst.args[0], inst.args[1]},
-                                   program.apply_inputs[inst.imm].is_table));
-            case Op::Emit:
-                for (uint32_t i = 0; i < 4; ++i) {
-                    outputs[inst.imm][i] = b_.lane(Type::F32, inst.args[0], i);
-                }
-                outputs[inst.imm] = cleaned(outputs[inst.imm], output(inst.imm).bounded);
-                return ir::no_value;
+            case Op::PixelX: return pictures_.coordinate(0);
+            case Op::PixelY: return pictures_.coordinate(1);
+            case Op::Load: return load(inst);
+            case Op::Own: return quad_of(b_, own(inst.imm));
+            case Op::Fetch: return quad_of(b_, fetch(inst.imm, inst.args[0], inst.args[1]));
+            case Op::Sample: return quad_of(b_, sample(inst.imm, {inst.args[0], inst.args[1]}));
+            case Op::Emit: outputs[inst.imm] = cleaned_output(inst.imm, inst.args[0]); break;
+            case Op::Put:
+            case Op::Count: write_anywhere(inst); break;
             default: return std::nullopt;
             }
+            return ir::no_value;
         };
-        ir::inline_function(program.apply, b_, replace, stage_.place);
+        ir::inline_function(stage_.filter->program.apply, b_, replace);
         return outputs;
     }
 
@@ -135,7 +183,7 @@ private:
                                          orientation == 7};
         std::array<Value, 2> stored = {};
         for (uint32_t axis = 0; axis < 2; ++axis) {
-            const Value upright = inputs_.coordinate(swapped ? 1 - axis : axis);
+            const Value upright = pictures_.coordinate(swapped ? 1 - axis : axis);
             const Value last = b_.sub(size(input(0).size)[axis], b_.i32(1));
             stored[axis] = mirrored[axis] ? b_.sub(last, upright) : upright;
         }
@@ -146,14 +194,14 @@ private:
         std::array<Value, 2> uv = {};
         for (uint32_t axis = 0; axis < 2; ++axis) {
             const Value centre =
-                b_.add(b_.convert(Type::F32, inputs_.coordinate(axis)), b_.f32(0.5F));
+                b_.add(b_.convert(Type::F32, pictures_.coordinate(axis)), b_.f32(0.5F));
             uv[axis] = b_.div(centre, b_.convert(Type::F32, size(stage_.size)[axis]));
         }
-        return cleaned(sample(0, uv, false), output().bounded);
+        return cleaned(sample(0, uv), output().bounded);
     }
 
     Pixel stretch() {
-        if (input(0).stage != none) {
+        if (!input(0).is_input()) {
             return stretched();
         }
         const auto from = size(input(0).size);
@@ -172,8 +220,9 @@ private:
         for (size_t i = 1; i < stage_.inputs.size(); ++i) {
             results.push_back(own(i));
         }
-        const Value amount = b_.block_word(Type::F32, stage_.place);
-        b_.begin_if(b_.op(Op::Eq, amount, b_.f32(1)), true);
+        const Value amount = load_setting(
+            b_, stage_, pictures_, {.space = ir::Space::Block, .words = 1}, Type::F32, b_.i32(0));
+        b_.begin_if(b_.op(Op::Eq, amount, b_.f32(1)), stage_.feeds.empty());
         b_.begin_else();
         const Pixel original = own(0);
         std::vector<Pixel> mixed;
@@ -197,15 +246,15 @@ private:
     ir::Builder& b_;
     const Pipeline& pipeline_;
     const Stage& stage_;
-    StageInputs& inputs_;
+    StagePictures& pictures_;
     std::unordered_map<Value, bool> read_is_bounded_;
 };
 
 } // namespace
 
 std::vector<Pixel> emit_stage(ir::Builder& b, const Pipeline& pipeline, const Stage& stage,
-                              StageInputs& inputs) {
-    return StageEmitter(b, pipeline, stage, inputs).emit();
+                              StagePictures& pictures) {
+    return StageEmitter(b, pipeline, stage, pictures).emit();
 }
 
 } // namespace pxw::plan

@@ -5,22 +5,24 @@
 
 namespace pxw::plan {
 
-/// How a stage's code reaches its inputs. What it gives may be used only inside the region of
+/// How a stage's code reaches its pictures. What it gives may be used only inside the region of
 /// control flow that asked for it.
-class StageInputs {
+class StagePictures {
 public:
-    virtual ~StageInputs() = default;
+    virtual ~StagePictures() = default;
     /// Of the pixel being made, inside the stage's size.
     virtual ir::Value coordinate(uint32_t axis) = 0;
     virtual Pixel own(EdgeId edge) = 0;
-
     /// Clamps to the edge.
     virtual Pixel fetch(EdgeId edge, ir::Value x, ir::Value y) = 0;
+    /// For a stage that scatters. The place is inside the output.
+    virtual void put(uint32_t output, ir::Value x, ir::Value y, const Pixel& pixel) = 0;
+    virtual void count(ir::Value x, ir::Value y, ir::Value amount) = 0;
 };
 
-/// Appends the code of one pixel of a stage, and gives its outputs (for an Output, its input).
-/// They hold no NaN, and are in [0, 1] if their edge is bounded.
+/// Appends the code of one pixel of a stage, and gives its outputs (for a sink, its input; for a
+/// stage that scatters, nothing). They hold no NaN, and are in [0, 1] if their edge is bounded.
 std::vector<Pixel> emit_stage(ir::Builder& b, const Pipeline& pipeline, const Stage& stage,
-                              StageInputs& inputs);
+                              StagePictures& pictures);
 
 } // namespace pxw::plan

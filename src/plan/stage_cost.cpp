@@ -1,5 +1,6 @@
 #include "plan/stage_cost.h"
 
+#include "graph/registry.h"
 #include "ir/analysis.h"
 #include "ir/transform.h"
 #include "plan/stage_code.h"
@@ -14,35 +15,37 @@ using ir::Type;
 using ir::Value;
 
 constexpr double guessed_iterations = 8;
+/// A loop that reads pixels may be very long, so its stage must never be computed twice.
+constexpr double reading_loop_operations = 1000;
 /// Clamping, addressing and unpacking.
 constexpr double fetch_operations = 10;
 
 /// Leaves each read as an instruction that names its edge.
-class OpaqueInputs final : public StageInputs {
+class OpaquePictures final : public StagePictures {
 public:
-    explicit OpaqueInputs(ir::Builder& b) : b_(b) {}
+    explicit OpaquePictures(ir::Builder& b) : b_(b) {}
 
     Value coordinate(uint32_t axis) override { return b_.op(axis == 0 ? Op::PixelX : Op::PixelY); }
-    Pixel own(EdgeId edge) override { return lanes(b_.emit(Op::Own, Type::Quad, edge)); }
-
+    Pixel own(EdgeId edge) override { return lanes_of(b_, b_.emit(Op::Own, Type::Quad, edge)); }
     Pixel fetch(EdgeId edge, Value x, Value y) override {
-        return lanes(b_.emit(Op::Fetch, Type::Quad, edge, x, y));
+        return lanes_of(b_, b_.emit(Op::Fetch, Type::Quad, edge, x, y));
+    }
+    void put(uint32_t output, Value x, Value y, const Pixel& pixel) override {
+        b_.emit({Op::Put, Type::Void, {x, y, quad_of(b_, pixel), ir::no_value}, output});
+    }
+    void count(Value x, Value y, Value amount) override {
+        b_.emit({Op::Count, Type::Void, {x, y, amount, ir::no_value}, 0});
     }
 
 private:
-    Pixel lanes(Value quad) {
-        return {b_.lane(Type::F32, quad, 0), b_.lane(Type::F32, quad, 1),
-                b_.lane(Type::F32, quad, 2), b_.lane(Type::F32, quad, 3)};
-    }
-
     ir::Builder& b_;
 };
 
 ir::Function code_of(const Pipeline& pipeline, const Stage& stage) {
     ir::Builder b;
-    OpaqueInputs inputs(b);
-    for (const Pixel& pixel : emit_stage(b, pipeline, stage, inputs)) {
-        b.emit(Op::Emit, Type::Void, 0, b.op(Op::MakeQuad, pixel[0], pixel[1], pixel[2], pixel[3]));
+    OpaquePictures pictures(b);
+    for (const Pixel& pixel : emit_stage(b, pipeline, stage, pictures)) {
+        b.emit(Op::Emit, Type::Void, 0, quad_of(b, pixel));
     }
     return b.finish();
 }
@@ -75,6 +78,16 @@ Reads& reads_of(StageCost& cost, EdgeId edge) {
     return found != cost.reads.end() ? *found : cost.reads.emplace_back(Reads{.edge = edge});
 }
 
+void take_declared_taps(const Stage& stage, StageCost& cost) {
+    const std::vector<glsl::Input>& inputs = stage.filter->program.apply_inputs;
+    for (size_t i = 0; i < inputs.size(); ++i) {
+        const auto reads = std::ranges::find(cost.reads, stage.inputs[i], &Reads::edge);
+        if (reads != cost.reads.end()) {
+            reads->fetches = inputs[i].taps.value_or(reads->fetches);
+        }
+    }
+}
+
 } // namespace
 
 StageCost cost_of(const Pipeline& pipeline, const Stage& stage) {
@@ -84,9 +97,12 @@ StageCost cost_of(const Pipeline& pipeline, const Stage& stage) {
         ir::find_varying(code, structure, ir::differs_by_pixel_or_round);
     StageCost cost;
     double repeats = 1;
+    int loop_depth = 0;
+    bool reads_in_loop = false;
     for (Value value = 0; value < code.size(); ++value) {
         const ir::Inst& inst = code[value];
         if (inst.op == Op::Loop || inst.op == Op::EndLoop) {
+            loop_depth += inst.op == Op::Loop ? 1 : -1;
             repeats *= inst.op == Op::Loop ? guessed_iterations : 1 / guessed_iterations;
         } else if ((inst.op == Op::If || inst.op == Op::EndIf) &&
                    !per_pixel[structure.region(value).begin]) {
@@ -96,13 +112,17 @@ StageCost cost_of(const Pipeline& pipeline, const Stage& stage) {
         } else if (inst.op == Op::Fetch) {
             reads_of(cost, inst.imm).fetches += repeats;
             ++reads_of(cost, inst.imm).fetch_sites;
+            reads_in_loop = reads_in_loop || loop_depth > 0;
         }
         if (per_pixel[value]) {
             cost.operations += repeats * operations_of(inst.op);
             cost.length += std::min(1.0, operations_of(inst.op));
         }
     }
-    if (stage.kind == StageKind::Mix) {
+    cost.operations += reads_in_loop ? reading_loop_operations : 0;
+    if (stage.kind == StageKind::Filter) {
+        take_declared_taps(stage, cost);
+    } else if (stage.kind == StageKind::Mix) {
         cost.operations = 1; // Its work stands in a branch that is seldom taken.
     }
     return cost;

@@ -12,8 +12,11 @@ namespace {
 /// Enough to switch a few nodes on and off without planning again.
 constexpr size_t most_kept_programs = 8;
 
-/// Four channels, since a filter can add colour and alpha, in the order of the input.
+/// As a rule four channels, since a filter can add colour and alpha, in the order of the input.
 pxw_format natural_format(const plan::Edge& edge, std::span<const FrameShape> inputs) {
+    if (edge.layout != 0) {
+        return edge.format() & ~glsl::counts_mark;
+    }
     const pxw_format order =
         edge.origin == plan::none ? 0 : inputs[edge.origin].format & PXW_CHANNELS_MASK;
     switch (order) {

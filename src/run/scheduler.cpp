@@ -14,7 +14,7 @@ thread_local const Scheduler* calling_back = nullptr;
 bool Scheduler::is_calling_back() const { return calling_back == this; }
 
 Scheduler::Scheduler(const std::shared_ptr<Context>& context, uint32_t frames_in_flight)
-    : context_(*context) {
+    : context_(*context), history_(context) {
     slots_.reserve(frames_in_flight);
     for (uint32_t i = 0; i < frames_in_flight; ++i) {
         free_slots_.push_back(&slots_.emplace_back(context));
@@ -97,8 +97,11 @@ void Scheduler::run_first(std::unique_lock<std::mutex>& lock) {
         changed_.notify_all();
     }
 
-    lock.unlock();
-    execute(*ticket, *slot);
+    {
+        History::Turn turn = history_.take_turn(*ticket->job.binding);
+        lock.unlock();
+        execute(*ticket, *slot, turn);
+    }
     lock.lock();
 
     free_slots_.push_back(slot);
@@ -121,7 +124,7 @@ void Scheduler::run_first(std::unique_lock<std::mutex>& lock) {
     }
 }
 
-void Scheduler::execute(pxw_ticket& ticket, Slot& slot) {
+void Scheduler::execute(pxw_ticket& ticket, Slot& slot, History::Turn& turn) {
     try {
         if (!ticket.cancelled) {
             const Stopwatch compiling;
@@ -131,7 +134,7 @@ void Scheduler::execute(pxw_ticket& ticket, Slot& slot) {
         if (ticket.cancelled) {
             fail(PXW_ERROR_CANCELLED, "the frame was cancelled");
         }
-        slot.run(ticket.job, ticket.report);
+        slot.run(ticket.job, turn, ticket.report);
     } catch (...) {
         ticket.report.failure = current_failure();
         if (ticket.report.failure.status != PXW_ERROR_CANCELLED) {

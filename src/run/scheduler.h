@@ -27,9 +27,10 @@ private:
     void enqueue(pxw_ticket& ticket, bool runs_on_caller);
     void serve();
     void run_first(std::unique_lock<std::mutex>& lock);
-    void execute(pxw_ticket& ticket, Slot& slot);
+    void execute(pxw_ticket& ticket, Slot& slot, History::Turn& turn);
 
     Context& context_;
+    History history_;
     std::vector<Slot> slots_;
 
     std::mutex mutex_;

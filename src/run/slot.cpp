@@ -32,9 +32,18 @@ InputUse use_of(const Binding& binding, uint32_t input) {
     return use;
 }
 
+Layout report_layout(const Binding& binding, size_t report) {
+    const plan::Lowered& lowered = binding.lowered;
+    return {binding.size(lowered.pipeline.edges[lowered.reports[report].edge].size), PXW_RGBA32F};
+}
+
+size_t age_offset(const Binding& binding, uint32_t state) {
+    return binding.launch.blocks.size() * sizeof(uint32_t) + state * backend::offset_alignment;
+}
+
 } // namespace
 
-void Slot::run(const Job& job, Report& report) {
+void Slot::run(const Job& job, History::Turn& turn, Report& report) {
     const Binding& binding = *job.binding;
     const size_t pass_count = binding.launch.passes.size();
     if (pass_count == 0) {
@@ -56,9 +65,13 @@ void Slot::run(const Job& job, Report& report) {
         }
     }
     place_intermediates(binding);
-    add_passes(binding);
+    place_reports(binding);
 
+    turn.begin(binding, job.epoch);
+    add_passes(binding, turn);
     execute();
+    turn.commit();
+
     const auto first_pass = step_ms_.end() - static_cast<ptrdiff_t>(pass_count);
     std::for_each(step_ms_.begin(), first_pass, [&](double ms) { report.timings.upload_ms += ms; });
     report.pass_ms.assign(first_pass, step_ms_.end());
@@ -74,6 +87,11 @@ void Slot::run(const Job& job, Report& report) {
             context_->counters.bytes_downloaded += output.pixel_bytes();
         }
         report.wrote[i] = binding.writes(i);
+    }
+    for (size_t i = 0; i < reports_.size(); ++i) {
+        const plan::Found& found = binding.lowered.reports[i];
+        report.results.add(binding.graph->nodes()[found.node].name, *found.result,
+                           reports_[i]->as_frame(report_layout(binding, i)));
     }
     report.timings.readback_ms = readback.milliseconds();
 }
@@ -167,39 +185,75 @@ void Slot::place_intermediates(const Binding& binding) {
     }
 }
 
-void Slot::add_passes(const Binding& binding) {
-    const size_t bytes = binding.launch.blocks.size() * sizeof(uint32_t);
-    const Allocation* blocks = &reserve(blocks_on_host_, bytes, Placement::Host);
-    std::byte* const words = blocks->address(0, bytes).host;
-    std::memcpy(words, binding.launch.blocks.data(), bytes);
-    wanted_.depend_on(blocks->id());
-    if (!context_->traits().unified_memory) {
-        blocks = &reserve(blocks_on_device_, bytes, Placement::Device);
-        wanted_.depend_on(blocks->id());
-        add_copy(*blocks_on_host_, *blocks, bytes);
+void Slot::place_reports(const Binding& binding) {
+    reports_.resize(binding.lowered.reports.size());
+    for (size_t i = 0; i < reports_.size(); ++i) {
+        wanted_.depend_on(
+            reserve(reports_[i], report_layout(binding, i).bytes(), Placement::Host).id());
     }
+}
 
+const Allocation& Slot::place_blocks(const Binding& binding, const History::Turn& turn) {
+    const auto states = static_cast<uint32_t>(binding.lowered.states.size());
+    const size_t bytes = age_offset(binding, states);
+    const Allocation& on_host = reserve(blocks_on_host_, bytes, Placement::Host);
+    std::byte* const words = on_host.address(0, bytes).host;
+    std::memcpy(words, binding.launch.blocks.data(), age_offset(binding, 0));
+    for (uint32_t state = 0; state < states; ++state) {
+        const auto age = static_cast<float>(turn.age(state));
+        std::memcpy(words + age_offset(binding, state), &age, sizeof age);
+    }
+    wanted_.depend_on(on_host.id());
+    if (context_->traits().unified_memory) {
+        return on_host;
+    }
+    const Allocation& on_device = reserve(blocks_on_device_, bytes, Placement::Device);
+    wanted_.depend_on(on_device.id());
+    add_copy(on_host, on_device, bytes);
+    return on_device;
+}
+
+void Slot::add_passes(const Binding& binding, History::Turn& turn) {
+    const Allocation& blocks = place_blocks(binding, turn);
+    const auto find = [&](const plan::PlaneRef& plane) -> std::pair<backend::Address, ptrdiff_t> {
+        const Layout layout(binding.size(plane.size), plane.format);
+        const auto in = [&](const Allocation& buffer, size_t offset = 0) {
+            return std::pair(buffer.address(offset, layout.plane_bytes),
+                             static_cast<ptrdiff_t>(layout.row_stride));
+        };
+        switch (plane.home) {
+        case Home::Intermediate: return in(*intermediates_[plane.buffer]);
+        case Home::Report: return in(*reports_[plane.index]);
+        case Home::Age:
+            return in(blocks,
+                      age_offset(binding, binding.lowered.pipeline.kept[plane.index].state));
+        case Home::Past:
+        case Home::Present: {
+            const Allocation& picture = turn.picture(plane.index, plane.home == Home::Past);
+            wanted_.depend_on(picture.id());
+            return in(picture);
+        }
+        case Home::Input:
+        case Home::Output: break;
+        }
+        const Port& port = (plane.home == Home::Input ? inputs_ : outputs_)[plane.index];
+        return {port.planes[plane.plane], port.strides[plane.plane]};
+    };
+
+    std::byte* const words = blocks_on_host_->address(0, 0).host;
     for (const uint32_t i : binding.launch.passes) {
         const plan::Pass& pass = binding.program->plan.passes[i];
         auto& dispatch = wanted_.add<backend::Dispatch>();
         dispatch.kernel = &binding.program->kernel(i);
-        dispatch.block = blocks->address(pass.block_place * sizeof(uint32_t),
-                                         pass.kernel.block_words * sizeof(uint32_t));
+        dispatch.block = blocks.address(pass.block_place * sizeof(uint32_t),
+                                        pass.kernel.block_words * sizeof(uint32_t));
         dispatch.width = binding.size(pass.size).width;
         dispatch.height = binding.size(pass.size).height;
         dispatch.planes.resize(pass.planes.size());
         for (uint32_t k = 0; k < pass.planes.size(); ++k) {
-            const plan::PlaneRef& plane = pass.planes[k];
-            int32_t stride = 0;
-            if (plane.home == Home::Intermediate) {
-                const Layout layout(binding.size(plane.size), plane.format);
-                dispatch.planes[k] = intermediates_[plane.buffer]->address(0, layout.plane_bytes);
-                stride = static_cast<int32_t>(layout.row_stride);
-            } else {
-                const Port& port = (plane.home == Home::Input ? inputs_ : outputs_)[plane.index];
-                dispatch.planes[k] = port.planes[plane.plane];
-                stride = static_cast<int32_t>(port.strides[plane.plane]);
-            }
+            const auto [address, row_stride] = find(pass.planes[k]);
+            dispatch.planes[k] = address;
+            const auto stride = static_cast<int32_t>(row_stride);
             std::memcpy(words + (pass.block_place + ir::geometry::plane_stride(k)) * sizeof stride,
                         &stride, sizeof stride);
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/binder.h"
+#include "run/history.h"
 #include "run/step_list.h"
 #include "run/ticket.h"
 
@@ -12,7 +12,7 @@ public:
     explicit Slot(std::shared_ptr<Context> context) : context_(std::move(context)) {}
 
     /// Takes a frame whose program is compiled to the device and back.
-    void run(const Job& job, Report& report);
+    void run(const Job& job, History::Turn& turn, Report& report);
 
 private:
     using Buffer = std::unique_ptr<Allocation>;
@@ -33,7 +33,10 @@ private:
     const Allocation* locate(Port& port, const BoundFrame& frame, bool must_stage);
     void place_input(const Job& job, uint32_t index);
     void place_intermediates(const Binding& binding);
-    void add_passes(const Binding& binding);
+    void place_reports(const Binding& binding);
+    /// Gives the buffer in which kernels find the blocks, and after them each state's age.
+    const Allocation& place_blocks(const Binding& binding, const History::Turn& turn);
+    void add_passes(const Binding& binding, History::Turn& turn);
     void add_copy(const Allocation& from, const Allocation& to, size_t bytes);
     void execute();
     void stage(const pxw_frame& from, const pxw_frame& to, uint64_t bytes);
@@ -43,6 +46,7 @@ private:
     std::vector<Port> outputs_;
     std::vector<Buffer> intermediates_;
     std::vector<size_t> intermediate_bytes_;
+    std::vector<Buffer> reports_;
     Buffer blocks_on_host_;
     Buffer blocks_on_device_;
     StepList wanted_;

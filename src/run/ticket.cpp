@@ -73,6 +73,7 @@ TicketRef TicketPool::take() {
     ticket->report.failure = {};
     ticket->report.timings = {};
     ticket->report.pass_ms.clear();
+    ticket->report.results.clear();
     ticket->since_submit = {};
     ticket->cancelled = false;
     ticket->has_report_ = false;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/error.h"
-#include "run/memory.h"
+#include "run/results.h"
 #include "run/stopwatch.h"
 
 #include <atomic>
@@ -18,6 +18,7 @@ struct Job {
     std::shared_ptr<const Binding> binding;
     std::vector<BoundFrame> inputs;
     std::vector<BoundFrame> outputs;
+    uint64_t epoch = 0; ///< How often the graph had been reset.
     pxw_done_callback on_done = nullptr;
     void* user = nullptr;
 };
@@ -27,6 +28,7 @@ struct Report {
     pxw_timings timings = {};
     std::vector<double> pass_ms;
     std::vector<bool> wrote;
+    Results results;
 };
 
 } // namespace pxw::run

@@ -93,11 +93,22 @@ class FilterInfo(c.Structure):
         *fields(c.c_uint32, "input_count output_count param_count"),
         ("input_names", c.POINTER(c.c_char_p)),
         ("params", c.POINTER(c.POINTER(ParamInfo))),
+        ("required_input_count", c.c_uint32),
+    ]
+
+
+class Result(c.Structure):
+    _fields_ = [
+        ("struct_size", c.c_uint32),
+        *fields(c.c_char_p, "node name type"),
+        *fields(c.c_uint32, "components element_count"),
+        ("numbers", c.POINTER(c.c_double)),
     ]
 
 
 library = c.CDLL(os.environ.get("PIXWELD_LIB", str(ROOT / "build/lib/libpixweld.so")))
 library.pxw_last_error.restype = c.c_char_p
+library.pxw_ticket_result.restype = c.POINTER(Result)
 
 
 class Refusal(Exception):
@@ -121,7 +132,7 @@ class Param:
 @dataclass
 class Filter:
     description: str
-    inputs: list
+    inputs: list  # Those that are required.
     params: list
 
 
@@ -146,7 +157,7 @@ def describe(name):
     info = pointer.contents
     return Filter(
         info.description.decode(),
-        [text.decode() for text in info.input_names[: info.input_count]],
+        [text.decode() for text in info.input_names[: info.required_input_count]],
         [read_param(info.params[i].contents) for i in range(info.param_count)],
     )
 
@@ -172,13 +183,28 @@ def pointers(frames):
     return (c.POINTER(Frame) * len(frames))(*map(c.pointer, frames))
 
 
+def take_results(ticket):
+    results = {}
+    for index in range(library.pxw_ticket_result_count(ticket)):
+        found = library.pxw_ticket_result(ticket, index).contents
+        numbers = np.array(found.numbers[: found.element_count * found.components])
+        results[found.name.decode()] = numbers.reshape(-1, found.components)
+    library.pxw_ticket_destroy(ticket)
+    return results
+
+
 class Device:
-    """One context. It keeps its graphs, so that each compiles once."""
+    """One context. It keeps its graphs, so that each compiles once.
+
+    Each run starts with no past, unless it says `goes_on`. It leaves its results in `results`, by
+    name, with a row for each element.
+    """
 
     def __init__(self, backend):
         self.backend = backend
         self.context = c.c_void_p()
         self.graphs = {}
+        self.results = {}
         desc = ContextDesc(backend=backend.encode())
         call("pxw_context_create", c.byref(desc), c.byref(self.context))
 
@@ -192,7 +218,17 @@ class Device:
         call("pxw_context_get_stats", self.context, c.byref(stats))
         return stats.kernels_compiled + stats.kernels_from_disk
 
-    def run(self, name, /, *inputs, form=STRAIGHT, gpuimage=False, dtype=np.float32, **params):
+    def run(
+        self,
+        name,
+        /,
+        *inputs,
+        form=STRAIGHT,
+        gpuimage=False,
+        dtype=np.float32,
+        goes_on=False,
+        **params,
+    ):
         """Runs one filter. Parameters are numbers, and those left out have their defaults."""
         labels = "".join(f"[{i}]" for i in range(len(inputs)))
         graph = self._graph(f"{labels}{name}@node", gpuimage)
@@ -201,10 +237,10 @@ class Device:
             numbers = np.ravel(value).astype(np.float64)
             data, count = c.c_void_p(numbers.ctypes.data), c.c_size_t(numbers.size)
             call("pxw_graph_set_numbers", graph, b"node", key.encode(), data, count)
-        return self._run(graph, inputs, form, dtype)
+        return self._run(graph, inputs, form, dtype, goes_on)
 
-    def run_text(self, text, *inputs, form=STRAIGHT, dtype=np.float32):
-        return self._run(self._graph(text, False), inputs, form, dtype)
+    def run_text(self, text, *inputs, form=STRAIGHT, dtype=np.float32, goes_on=False):
+        return self._run(self._graph(text, False), inputs, form, dtype, goes_on)
 
     def _graph(self, text, gpuimage):
         if (text, gpuimage) not in self.graphs:
@@ -214,7 +250,9 @@ class Device:
             self.graphs[text, gpuimage] = graph
         return self.graphs[text, gpuimage]
 
-    def _run(self, graph, inputs, form, dtype):
+    def _run(self, graph, inputs, form, dtype, goes_on):
+        if not goes_on:
+            call("pxw_graph_reset", graph)
         inputs = [np.ascontiguousarray(pixels) for pixels in inputs]
         sources = pointers([frame_of(pixels, form) for pixels in inputs])
         natural = Frame()
@@ -222,5 +260,7 @@ class Device:
         result = np.full((natural.height, natural.width, 4), 77, dtype)
         targets = pointers([frame_of(result, form)])
         run = RunDesc(input_count=len(inputs), output_count=1, inputs=sources, outputs=targets)
-        call("pxw_graph_run", graph, c.byref(run), None)
+        ticket = c.c_void_p()
+        call("pxw_graph_run", graph, c.byref(run), c.byref(ticket))
+        self.results = take_results(ticket)
         return result

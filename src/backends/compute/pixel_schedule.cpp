@@ -4,6 +4,8 @@
 #include "core/error.h"
 #include "ir/analysis.h"
 
+#include <algorithm>
+
 namespace pxw::backend::compute {
 namespace {
 
@@ -34,9 +36,9 @@ bool x_steers(const ir::Function& body, const ir::Structure& structure) {
 /// Unroll-and-jam. A lane is one of the thread's pixels, counted along its rows.
 class Jammer {
 public:
-    Jammer(const ir::PixelKernel& kernel, const PixelShape& shape)
-        : source_(kernel.body), structure_(source_), shape_(shape),
-          lanes_(run_pixels * shape.rows_per_thread), copies_(source_.code.size() * lanes_),
+    Jammer(const ir::PixelKernel& kernel, const PixelShape& shape, uint32_t across)
+        : source_(kernel.body), structure_(source_), shape_(shape), across_(across),
+          lanes_(across * shape.rows_per_thread), copies_(source_.code.size() * lanes_),
           memory_copies_(source_.memories.size() * lanes_, UINT32_MAX) {
         varying_ = ir::find_varying(source_, structure_, [&](const Inst& inst) {
             return inst.op == Op::PixelX || inst.op == Op::Own ||
@@ -51,7 +53,7 @@ public:
 
     ir::Function build() {
         run_ = place_in_grid(group_id(0), shape_.threads_across, 0);
-        const Value x = b_.mul(run_, index(run_pixels));
+        const Value x = b_.mul(run_, index(across_));
         const Value tile_row = b_.add(b_.mul(group_id(2), index(tile_rows_in_layer)), group_id(1));
         const Value y =
             b_.mul(place_in_grid(tile_row, shape_.threads_down, 1), index(shape_.rows_per_thread));
@@ -60,7 +62,7 @@ public:
         const Value is_in_row = b_.op(Op::Lt, x, width);
         b_.begin_if(b_.op(Op::And, is_in_row, b_.op(Op::Lt, y, height)), true);
         // Left unclamped, x + 1 of one pixel is x of the next, and their fetches are shared.
-        xs_ = count_from(x, run_pixels, x_steers(source_, structure_) ? width : no_value);
+        xs_ = count_from(x, across_, x_steers(source_, structure_) ? width : no_value);
         // Past the bottom, a thread makes the last row again.
         ys_ = count_from(y, shape_.rows_per_thread, height);
         copy_range(0, source_.size(), {0, lanes_});
@@ -135,13 +137,19 @@ private:
         for (size_t i = 0; i < inst.args.size(); ++i) {
             inst.args[i] = argument(value, i, lane);
         }
-        const Value y = ys_[lane / run_pixels];
+        const Value y = ys_[lane / across_];
         switch (inst.op) {
-        case Op::PixelX: return xs_[lane % run_pixels];
+        case Op::PixelX: return xs_[lane % across_];
         case Op::PixelY: return y;
         // Never moved out of its region, whose condition may be what keeps it inside the plane.
         case Op::Own: return planes_.at(inst.imm).load_run(run_, y)[lane % run_pixels];
         case Op::Fetch: return planes_.at(inst.imm).fetch(inst.args[0], inst.args[1]);
+        case Op::Put:
+            planes_.at(inst.imm).put(inst.args[0], inst.args[1], inst.args[2]);
+            return no_value;
+        case Op::Count:
+            planes_.at(inst.imm).count(inst.args[0], inst.args[1], inst.args[2]);
+            return no_value;
         case Op::Load:
         case Op::Store:
             if (source_.memories[inst.imm].data.size() > longest_constant_array) {
@@ -232,6 +240,7 @@ private:
     const ir::Function& source_;
     ir::Structure structure_;
     PixelShape shape_;
+    uint32_t across_;
     uint32_t lanes_;
     std::vector<bool> varying_;
     std::vector<Value> copies_;
@@ -247,18 +256,22 @@ private:
 
 } // namespace
 
-ComputeKernel schedule(const ir::PixelKernel& kernel, const PixelShape& shape) {
-    Jammer jammer(kernel, shape);
+ComputeKernel schedule(const ir::PixelKernel& kernel, const PixelShape& wanted) {
+    const bool scatters = std::ranges::any_of(kernel.body.code, ir::scatters, &Inst::op);
+    const uint32_t across = scatters ? 1 : run_pixels;
+    PixelShape shape = wanted;
+    shape.rows_per_thread = scatters ? 1 : wanted.rows_per_thread;
+    Jammer jammer(kernel, shape, across);
     ir::Function body = jammer.build();
     const size_t buffers = kernel.planes.size() + (jammer.tables().empty() ? 0 : 1);
-    return {.body = std::move(body),
-            .group_threads = {shape.threads_across, shape.threads_down},
-            .group_pixels = {shape.threads_across * run_pixels,
-                             shape.threads_down * shape.rows_per_thread},
-            .buffers = static_cast<uint32_t>(buffers),
-            .uniform_words = kernel.uniform_words,
-            .block_words = kernel.block_words,
-            .tables = jammer.tables()};
+    return {
+        .body = std::move(body),
+        .group_threads = {shape.threads_across, shape.threads_down},
+        .group_pixels = {shape.threads_across * across, shape.threads_down * shape.rows_per_thread},
+        .buffers = static_cast<uint32_t>(buffers),
+        .uniform_words = kernel.uniform_words,
+        .block_words = kernel.block_words,
+        .tables = jammer.tables()};
 }
 
 } // namespace pxw::backend::compute

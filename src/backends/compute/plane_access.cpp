@@ -86,6 +86,26 @@ Value PlaneAccess::fetch(Value x, Value y) {
     return quad(std::move(words));
 }
 
+void PlaneAccess::put(Value x, Value y, Value pixel) {
+    if (pixel_bytes_ == 16) {
+        b_.store(memory_, b_.add(row_start(y, true), x), pixel);
+        return;
+    }
+    const Value start = b_.add(row_start(y, false), times(x, pixel_bytes_ / 4));
+    for (uint32_t i = 0; i < pixel_bytes_ / 4; ++i) {
+        b_.store(memory_, plus(start, i), b_.lane(Type::U32, pixel, i));
+    }
+}
+
+void PlaneAccess::count(Value x, Value y, Value amount) {
+    const Value add = b_.u32(static_cast<uint32_t>(ir::AtomicKind::Add));
+    b_.emit(
+        {.op = Op::Atomic,
+         .type = Type::U32,
+         .args = {b_.add(row_start(y, false), x), b_.bitcast(Type::U32, amount), add, ir::no_value},
+         .imm = memory_});
+}
+
 /// A pixel of 1, 2, 3 or 6 bytes, which lies in one word or two.
 Value PlaneAccess::fetch_straddling(Value x, Value row) {
     const Value byte = times(x, pixel_bytes_);

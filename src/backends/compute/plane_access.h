@@ -20,6 +20,9 @@ public:
     void store_run(ir::Value run, ir::Value y, const Run& pixels);
     /// Clamps to the edge.
     ir::Value fetch(ir::Value x, ir::Value y);
+    /// For pixels of whole words, inside the plane.
+    void put(ir::Value x, ir::Value y, ir::Value pixel);
+    void count(ir::Value x, ir::Value y, ir::Value amount);
 
 private:
     /// Whether a run is whole Quads.

@@ -166,7 +166,8 @@ private:
 
 CpuKernel::CpuKernel(const llvm::Api& api, std::string_view object, const ir::PixelKernel& kernel,
                      RowLayout layout, size_t cache_bytes)
-    : object_(api, object, row_function_name), layout_(layout), cache_bytes_(cache_bytes) {
+    : HostKernel(kernel), object_(api, object, row_function_name), layout_(layout),
+      cache_bytes_(cache_bytes) {
     ensure(kernel.planes.size() <= most_planes && layout.step_pixels <= most_step_pixels,
            "a kernel has too many planes or lanes");
     for (uint32_t plane = 0; plane < kernel.planes.size(); ++plane) {

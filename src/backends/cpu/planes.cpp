@@ -78,6 +78,18 @@ Reg interleave(Writer& w, const Units& units, const Words& words) {
     return shuffle(w, units, pieces[0], pieces[1], indexes);
 }
 
+/// One vector of whole pixels.
+Reg lined_up(Writer& w, uint32_t pixel_bytes, const Words& words) {
+    const Units units(pixel_bytes);
+    return units.in_pixel == 1 ? w.cast("trunc", w.widen(w.as("i32", words[0])),
+                                        fmt::format("i{}", 8 * units.bytes))
+                               : interleave(w, units, words);
+}
+
+std::string pixel_type(uint32_t pixel_bytes) {
+    return pixel_bytes == 16 ? std::string("<4 x i32>") : fmt::format("i{}", 8 * pixel_bytes);
+}
+
 } // namespace
 
 Planes::Planes(Writer& writer, const ir::PixelKernel& kernel) : w_(writer) {
@@ -161,11 +173,8 @@ Words Planes::own(uint32_t plane, const Reg& done) {
 
 void Planes::emit(uint32_t plane, const Reg& done, const Words& words) {
     const Plane& to = planes_.at(plane);
-    const Units units(to.pixel_bytes);
     const Reg address = part_address(to, pixel(to, to.span, done));
-    const Reg pixels = units.in_pixel == 1 ? w_.cast("trunc", w_.widen(w_.as("i32", words[0])),
-                                                     fmt::format("i{}", 8 * units.bytes))
-                                           : interleave(w_, units, words);
+    const Reg pixels = lined_up(w_, to.pixel_bytes, words);
     const std::string past_cache = w_.new_label("stream");
     const std::string through_cache = w_.new_label("store");
     const std::string after = w_.new_label("stored");
@@ -182,22 +191,83 @@ void Planes::emit(uint32_t plane, const Reg& done, const Words& words) {
     w_.begin_block(after);
 }
 
-template <typename AddressOf>
-void Planes::stage_each(const Plane& plane, const AddressOf& address_of) {
+template <typename Body> void Planes::for_each_lane(const Body& body) {
     const std::string before = w_.label();
-    const std::string loop = w_.new_label("stage");
-    const std::string after = w_.new_label("staged");
+    const std::string loop = w_.new_label("lane");
+    const std::string again = w_.new_label("next_lane");
+    const std::string after = w_.new_label("end_lanes");
     w_.jump(loop);
     w_.begin_block(loop);
     const Reg next = w_.promise(i32(0));
-    const Reg lane = w_.phi(i32(0), before, next, loop);
-    const std::string type = plane.pixel_bytes == 16 ? std::string("<4 x i32>")
-                                                     : fmt::format("i{}", 8 * plane.pixel_bytes);
-    const Reg value = w_.load(type, false, address_of(lane), 1);
-    w_.store(value, pixel(plane, staging(), lane), 1);
+    const Reg lane = w_.phi(i32(0), before, next, again);
+    body(lane);
+    w_.jump(again);
+    w_.begin_block(again);
     w_.fulfil(next, w_.binary("add", lane, i32(1)));
     w_.branch(w_.compare("ult", next, i32(w_.step_pixels())), loop, after);
     w_.begin_block(after);
+}
+
+template <typename AddressOf>
+void Planes::stage_each(const Plane& plane, const AddressOf& address_of) {
+    for_each_lane([&](const Reg& lane) {
+        const Reg value = w_.load(pixel_type(plane.pixel_bytes), false, address_of(lane), 1);
+        w_.store(value, pixel(plane, staging(), lane), 1);
+    });
+}
+
+/// Gives `write` each active lane's staged pixel, and its address in the plane.
+template <typename Write>
+void Planes::write_staged(const Plane& plane, const Reg& x, const Reg& y, const Reg& mask,
+                          const Write& write) {
+    const Reg null = {"ptr", "null"};
+    const Reg list = {"ptr", "%addresses"};
+    const Reg addresses = w_.select(mask, pixel(plane, row(plane, y), x), null);
+    w_.store(addresses, w_.element(w_.type_of(addresses), list, {"i32", "$"}), 8);
+    for_each_lane([&](const Reg& lane) {
+        const Reg address = w_.load("ptr", false, w_.element("ptr", list, lane), 8);
+        const std::string active = w_.new_label("write");
+        const std::string after = w_.new_label("written");
+        w_.branch(w_.compare("ne", address, null), active, after);
+        w_.begin_block(active);
+        write(w_.load(pixel_type(plane.pixel_bytes), false, pixel(plane, staging(), lane), 1),
+              address);
+        w_.jump(after);
+        w_.begin_block(after);
+    });
+}
+
+void Planes::put(uint32_t plane, const Reg& x, const Reg& y, const Words& words, const Reg& mask) {
+    const Plane& to = planes_.at(plane);
+    const Reg pixels = lined_up(w_, to.pixel_bytes, words);
+    const Reg first_x = w_.first_lane(w_.widen(x));
+    const Reg first_y = w_.first_lane(w_.widen(y));
+    const Reg strays =
+        w_.binary("or", w_.compare("ne", x, w_.binary("add", first_x, w_.lane_numbers())),
+                  w_.compare("ne", y, first_y));
+    const std::string scattered = w_.new_label("scatter");
+    const std::string neighbors = w_.new_label("put");
+    const std::string after = w_.new_label("end_put");
+    w_.branch(w_.any(w_.binary("or", strays, w_.invert(mask))), scattered, neighbors);
+    w_.begin_block(neighbors);
+    w_.store(pixels, part_address(to, pixel(to, row(to, first_y), first_x)), 1);
+    w_.jump(after);
+    w_.begin_block(scattered);
+    w_.store(pixels, part_address(to, staging()), 1);
+    write_staged(to, x, y, mask,
+                 [&](const Reg& value, const Reg& address) { w_.store(value, address, 1); });
+    w_.jump(after);
+    w_.begin_block(after);
+}
+
+void Planes::count(uint32_t plane, const Reg& x, const Reg& y, const Reg& amount, const Reg& mask) {
+    const Plane& to = planes_.at(plane);
+    w_.store(w_.widen(amount), part_address(to, staging()), 4);
+    write_staged(to, x, y, mask, [&](const Reg& value, const Reg& address) {
+        w_.define("i32", false,
+                  fmt::format("atomicrmw add {}, {} monotonic, align 4", w_.typed(address),
+                              w_.typed(value)));
+    });
 }
 
 void Planes::stage_scattered(const Plane& plane, const Reg& addresses) {

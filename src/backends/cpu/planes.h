@@ -15,6 +15,10 @@ public:
     Words own(uint32_t plane, const Reg& done);
     void emit(uint32_t plane, const Reg& done, const Words& words);
 
+    /// Only in the lanes of `mask`.
+    void put(uint32_t plane, const Reg& x, const Reg& y, const Words& words, const Reg& mask);
+    void count(uint32_t plane, const Reg& x, const Reg& y, const Reg& amount, const Reg& mask);
+
     Words fetch(uint32_t plane, const Reg& x, const Reg& y);
     /// Fetches a step's worth of neighbours, from the uniform column `first` on.
     Words fetch_run(uint32_t plane, const Reg& first, const Reg& y);
@@ -40,6 +44,10 @@ private:
     template <typename Stage>
     Words load_run_or_staged(const Plane& plane, const Reg& row, const Reg& first,
                              const Reg& is_run, const Stage& stage);
+    template <typename Body> void for_each_lane(const Body& body);
+    template <typename Write>
+    void write_staged(const Plane& plane, const Reg& x, const Reg& y, const Reg& mask,
+                      const Write& write);
     template <typename AddressOf> void stage_each(const Plane& plane, const AddressOf& address_of);
     void stage_scattered(const Plane& plane, const Reg& addresses);
 

@@ -114,6 +114,12 @@ private:
         case Op::Own: quads_[value] = planes_.own(inst.imm, done_); break;
         case Op::Fetch: quads_[value] = fetch(value); break;
         case Op::Emit: planes_.emit(inst.imm, done_, quads_[inst.args[0]]); break;
+        case Op::Put:
+            planes_.put(inst.imm, arg(value, 0), arg(value, 1), quads_[inst.args[2]], active());
+            break;
+        case Op::Count:
+            planes_.count(inst.imm, arg(value, 0), arg(value, 1), arg(value, 2), active());
+            break;
         case Op::MakeQuad:
             quads_[value] = {arg(value, 0), arg(value, 1), arg(value, 2), arg(value, 3)};
             break;
@@ -194,7 +200,7 @@ private:
     [[nodiscard]] bool is_worth_skipping(Value begin, Value end) const {
         return end - begin - 1 > longest_unguarded_arm ||
                std::any_of(&function_[begin + 1], &function_[end], [](const ir::Inst& inst) {
-                   return inst.op == Op::Loop || inst.op == Op::Fetch ||
+                   return inst.op == Op::Loop || inst.op == Op::Fetch || ir::scatters(inst.op) ||
                           (inst.op >= Op::Exp2 && inst.op <= Op::Atan2);
                });
     }

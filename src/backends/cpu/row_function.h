@@ -13,10 +13,10 @@ constexpr size_t cache_line_bytes = 64;
 
 /// Computes the pixels of row `y` from `first` up to `last`, which is greater, in whole steps.
 ///
-/// For each plane, `tops` has its top row, for Fetch, and `spans` has where Own reads or Emit
-/// writes the pixel `first`; there must be room for whole steps there. `scratch` holds the Private
-/// arrays, and is aligned to a cache line. If `streaming` is not 0, stores bypass the cache, and
-/// the spans of written planes must be aligned to a cache line.
+/// For each plane, `tops` has its top row, for Fetch, Put and Count, and `spans` has where Own
+/// reads or Emit writes the pixel `first`; there must be room for whole steps there. `scratch`
+/// holds the Private arrays, and is aligned to a cache line. If `streaming` is not 0, stores bypass
+/// the cache, and the spans of written planes must be aligned to a cache line.
 using RowFunction = void (*)(std::byte* const* tops, std::byte* const* spans,
                              const std::byte* block, std::byte* scratch, uint32_t first,
                              uint32_t last, uint32_t y, uint32_t streaming);

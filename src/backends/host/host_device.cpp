@@ -82,7 +82,10 @@ private:
 
     void run(const Dispatch& dispatch) {
         const auto& kernel = static_cast<const HostKernel&>(*dispatch.kernel);
-        const size_t rows = std::max<size_t>(1, pixels_in_task / dispatch.width);
+        const size_t most_rows =
+            kernel.has_loops ? dispatch.height / (4 * pool_.threads()) : SIZE_MAX;
+        const size_t rows =
+            std::max<size_t>(1, std::min(most_rows, pixels_in_task / dispatch.width));
         pool_.for_each((dispatch.height + rows - 1) / rows, [&](size_t task) {
             const size_t last = std::min<size_t>(dispatch.height, (task + 1) * rows);
             kernel.run_rows(dispatch, static_cast<uint32_t>(task * rows),
@@ -95,6 +98,9 @@ private:
 };
 
 } // namespace
+
+HostKernel::HostKernel(const ir::PixelKernel& kernel)
+    : has_loops(std::ranges::count(kernel.body.code, ir::Op::Loop, &ir::Inst::op) > 0) {}
 
 HostDevice::HostDevice(DeviceInfo info, ThreadPool& pool)
     : info_(std::move(info)), traits_{.runs_on_host = true,

@@ -7,6 +7,11 @@ namespace pxw::backend {
 /// A kernel that the host's threads run.
 class HostKernel : public Kernel {
 public:
+    explicit HostKernel(const ir::PixelKernel& kernel);
+
+    /// Then even a few pixels may be work for all the threads.
+    const bool has_loops;
+
     /// Computes the rows from `first` up to `last`. Many threads call it at once.
     virtual void run_rows(const Dispatch& dispatch, uint32_t first, uint32_t last) const = 0;
 };

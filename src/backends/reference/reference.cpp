@@ -2,6 +2,7 @@
 #include "ir/interpreter.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstring>
 
@@ -29,6 +30,10 @@ public:
         std::memcpy(address(plane, x, y), pixel.data(), kernel_.planes[plane].pixel_bytes);
     }
 
+    void count(uint32_t plane, int32_t x, int32_t y, uint32_t amount) override {
+        std::atomic_ref(*reinterpret_cast<uint32_t*>(address(plane, x, y))) += amount;
+    }
+
 private:
     [[nodiscard]] int32_t word(uint32_t place) const { return static_cast<int32_t>(block_[place]); }
 
@@ -45,7 +50,8 @@ private:
 
 class InterpretedKernel final : public HostKernel {
 public:
-    explicit InterpretedKernel(ir::PixelKernel kernel) : kernel_(std::move(kernel)) {}
+    explicit InterpretedKernel(ir::PixelKernel kernel)
+        : HostKernel(kernel), kernel_(std::move(kernel)) {}
 
     void run_rows(const Dispatch& dispatch, uint32_t first, uint32_t last) const override {
         const std::span block(reinterpret_cast<const uint32_t*>(dispatch.block.host),
