@@ -3,6 +3,5 @@
 #include "nonseparable.glsl"
 
 vec4 apply(vec4 base, vec4 top) {
-    vec3 blended = relight(respread(base.rgb, chroma(top.rgb)), luminosity(base.rgb));
-    return vec4(mix(base.rgb, blended, top.a), base.a);
+    return vec4(mix(base.rgb, with_saturation_of(base.rgb, top.rgb), top.a), base.a);
 }

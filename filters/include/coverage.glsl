@@ -17,3 +17,23 @@ vec3 multiply_or_screen(vec4 base, vec4 top, vec4 chooser) {
     vec3 screened = top.a * base.a - 2.0 * (base.a - base.rgb) * (top.a - top.rgb);
     return mix(screened, multiplied, lessThan(2.0 * chooser.rgb, chooser.aaa));
 }
+
+vec3 dodge(vec4 base, vec4 top) {
+    vec3 straight = min(top.rgb / max(top.a, 0.01), 0.99);
+    vec3 dodged = base.rgb * top.a / (1.0 - straight);
+    vec3 white = vec3(top.a * base.a);
+    // The margin keeps layers that sum to exactly white, as black and white do, on the dodged side.
+    bvec3 is_past_white = greaterThan(top.rgb * base.a + base.rgb * top.a, white * (1.0 + 1e-6));
+    return mix(dodged, white, is_past_white);
+}
+
+vec3 divide(vec4 base, vec4 top) {
+    // The floor makes any light over none huge, and leaves none over none at 0.
+    vec3 quotient = max(base.rgb, 0.0) * (top.a * top.a) / max(top.rgb, 1e-20);
+    return min(quotient, top.a * base.a);
+}
+
+vec3 soften(vec4 base, vec4 top) {
+    vec3 straight = base.rgb * (base.a > 0.0 ? 1.0 / base.a : 1.0);
+    return base.rgb * mix(2.0 * top.rgb, top.aaa, straight);
+}

@@ -26,3 +26,11 @@ vec3 respread(vec3 c, float spread) {
     float gain = chroma(c) > least_chroma ? spread / chroma(c) : 0.0;
     return (c + highest(-c)) * gain;
 }
+
+vec3 with_hue_of(vec3 c, vec3 other) {
+    return relight(respread(other, chroma(c)), luminosity(c));
+}
+
+vec3 with_saturation_of(vec3 c, vec3 other) {
+    return relight(respread(c, chroma(other)), luminosity(c));
+}
