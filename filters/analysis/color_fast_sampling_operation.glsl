@@ -9,7 +9,7 @@ uniform sampler2D smoothed;  /// A blurred copy, which the ring is read from.
 #include "neighbors.glsl"
 
 vec3 over_black(vec4 c) {
-    return pxw_gpuimage ? c.rgb : c.rgb * c.a;
+    return pxw_input_alpha == PXW_ALPHA_STRAIGHT ? c.rgb * c.a : c.rgb;
 }
 
 vec3 ring(ivec2 pixel, ivec2 offset) {

@@ -6,6 +6,7 @@
 
 #include "drawing.glsl"
 #include "peak.glsl"
+#include "whole_neighbors.glsl"
 
 uniform sampler2D scores;  /// From fast_score. Table.
 
@@ -15,10 +16,7 @@ uniform float threshold = 0.078431373;  /// How much brighter or darker; by defa
                                         /// Range: 0 to 0.5. Limits: 0 to inf.
 
 vec4 apply(vec4 c) {
-    mat3 around;
-    for (int i = 0; i < 9; ++i) {
-        around[i % 3][i / 3] = texelFetch(scores, pxw_pixel + ivec2(i % 3, i / 3) - 1, 0).r;
-    }
+    mat3 around = nearest_reds(scores, pxw_pixel);
     bool is_corner = detector_variant == 0 ? around[1][1] > 0.0 : is_peak(around);
     return drawn_grey(float(is_corner), pxw_gpuimage ? 1.0 : c.a);
 }

@@ -9,7 +9,7 @@ uniform float lower_threshold = 0.1;  /// The gradient that becomes black. Range
 
 #include "drawing.glsl"
 #include "neighbors.glsl"
-#include "ridge.glsl"
+#include "smooth_step.glsl"
 
 // GPUImage does not round the direction, so an 8-bit 0.5 leans by 1/255 of a step.
 float size_towards(ivec2 pixel, vec2 direction) {
@@ -21,6 +21,6 @@ vec4 apply() {
     vec4 c = texelFetch(source, pxw_pixel, 0);
     vec2 direction = clamp(2.0 * c.gb - 1.0, -1.0, 1.0);
     float rival = max(size_towards(pxw_pixel, direction), size_towards(pxw_pixel, -direction));
-    float edge = reaches(c.r, rival) ? edge_confidence(c.r, lower_threshold, upper_threshold) : 0.0;
+    float edge = reaches(c.r, rival) ? smooth_step(lower_threshold, upper_threshold, c.r) : 0.0;
     return drawn_grey(edge, kept_alpha(source, pxw_pixel));
 }

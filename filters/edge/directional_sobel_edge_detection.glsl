@@ -8,5 +8,6 @@ uniform sampler2D source;  /// The picture, of which only red is read.
 
 vec4 apply() {
     vec2 slope = sobel(red_around(source, pxw_pixel));
-    return vec4(length(slope), 0.5 * compass_step(slope) + 0.5, 1.0);
+    vec2 direction = mix(vec2(0.0), sign(slope), compass_axes(slope));
+    return vec4(length(slope), 0.5 * direction + 0.5, 1.0);
 }

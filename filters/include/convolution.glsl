@@ -3,8 +3,8 @@
 // How far a neighbour's colour is from the centre's. It counts less the fainter it is than the
 // centre, so hidden colour leaves no fringe, and even translucency changes nothing.
 vec3 difference(vec4 center, vec4 other) {
-    float share = pxw_gpuimage ? 1.0 : min(other.a * (1.0 / max(center.a, 1e-6)), 1.0);
-    return (other.rgb - center.rgb) * share;
+    float share = min(other.a * (1.0 / max(center.a, 1e-6)), 1.0);
+    return (other.rgb - center.rgb) * (pxw_input_alpha == PXW_ALPHA_RAW ? 1.0 : share);
 }
 
 // The sum of the differences at an offset and at its three quarter turns.

@@ -32,10 +32,9 @@ vec2 sobel(mat3 m) {
     return 2.0 * central_difference(m) + corner_difference(m);
 }
 
-// The nearest of eight directions, as a step to a neighbour; no step for no gradient.
-vec2 compass_step(vec2 gradient) {
+// Whether the nearest of eight directions moves across, and down. Neither, if there is no gradient.
+bvec2 compass_axes(vec2 gradient) {
     const float tan_half_sector = 0.41421356;
-    const float rounding_noise = 1e-6;
-    vec2 least = max(tan_half_sector * abs(gradient.yx), rounding_noise);
-    return mix(vec2(0.0), sign(gradient), greaterThan(abs(gradient), least));
+    const float rounding_noise = 2e-6;
+    return greaterThan(abs(gradient), max(tan_half_sector * abs(gradient.yx), rounding_noise));
 }

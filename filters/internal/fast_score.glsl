@@ -5,6 +5,10 @@ uniform sampler2D source;  /// Luminance.
 
 uniform float threshold = 0.08;  /// What a difference must exceed. Range: 0 to 1.
 
+int output_format() {
+    return PXW_GRAY | PXW_F32;
+}
+
 // Whether 12 bits in a row are set, in a circle of 16.
 bool has_arc(uint bits) {
     bits |= bits << 16;
@@ -28,6 +32,6 @@ vec4 apply() {
         sum += abs(difference);
     }
     // In whole sixteenths of a level, so that equal scores stay equal whatever the order of adding.
-    float score = max(floor(sum * (16.0 * 255.0) + 0.5), 1.0) * (1.0 / 65535.0);
+    float score = max(floor(sum * (16.0 * 255.0) + 0.5), 1.0);
     return vec4(vec3(has_arc(brighter) || has_arc(darker) ? score : 0.0), 1.0);
 }

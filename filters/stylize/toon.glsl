@@ -14,7 +14,7 @@ uniform float quantization_levels = 10.0;  /// Steps from black to white in each
 vec4 apply() {
     mat3 values = pxw_gpuimage ? red_around(source, pxw_pixel) : luma_around(source, pxw_pixel);
     vec4 c = texelFetch(source, pxw_pixel, 0);
-    float coverage = pxw_gpuimage ? 1.0 : max(c.a, 1e-6);
+    float coverage = pxw_input_alpha == PXW_ALPHA_RAW ? 1.0 : max(c.a, 1e-6);
     // The allowance sends a colour halfway between two steps upwards, however it was rounded.
     vec3 steps = floor(c.rgb * (quantization_levels / coverage) + 0.50001);
     bool is_outline = reaches(length(sobel(values)), threshold);

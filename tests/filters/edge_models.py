@@ -117,22 +117,24 @@ def threshold_sketch(image, threshold=0.25, edge_strength=1, **steps):
 @model(
     {"threshold": 1.2},
     {"threshold": 0.9, "quantization_levels": 3.7} | STEPS,
-    premultiplied=True,
+    composite=True,
     steps=True,
 )
-def toon(image, threshold=0.2, quantization_levels=10, **steps):
-    color = np.floor(quantization_levels * unpremultiply(image)[..., :3] + 0.5)
-    return drawn(color / quantization_levels * (sobel(luma(image), **steps) < threshold), image)
+def toon(image, is_raw, threshold=0.2, quantization_levels=10, **steps):
+    edge = sobel(luma(image if is_raw else premultiply(image)), **steps)
+    color = np.floor(quantization_levels * image[..., :3] + 0.5) / quantization_levels
+    return color * (edge < threshold)
 
 
 @model(
     {"blur_radius_in_pixels": 1, "threshold": 0.4, "quantization_levels": 6} | STEPS,
-    premultiplied=True,
+    composite=True,
     steps=True,
 )
-def smooth_toon(image, blur_radius_in_pixels=2, **others):
-    soft = blurred("gaussian_blur", image, blur_radius_in_pixels=blur_radius_in_pixels)
-    return toon(soft, **others)
+def smooth_toon(image, is_raw, blur_radius_in_pixels=2, **others):
+    blur = MODELS["gaussian_blur"].raw if is_raw else MODELS["gaussian_blur"].straight
+    soft = blur(image, blur_radius_in_pixels=blur_radius_in_pixels)
+    return with_alpha(toon(soft, is_raw, **others), soft[..., 3:])
 
 
 @model(
