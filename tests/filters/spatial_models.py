@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 import numpy as np
-from model import centers, centers_of, clamp, grey, luma, mix, model, neighbors, sample, with_alpha
+from model import centers_of, clamp, grey, luma, mix, model, neighbors, sample, with_alpha
 
 BLUR_CASES = (
     {"blur_radius_in_pixels": 2.5},
@@ -121,17 +121,3 @@ def vignette(
     span = vignette_end - vignette_start
     k = clamp((d - vignette_start) / span) if span else d >= vignette_start
     return mix(image[..., :3], np.array(vignette_color), k * k * (3 - 2 * k))
-
-
-@model(
-    {"crop_region": (0.25, 0.5, 0.7, 0.5)},
-    {"crop_region": (0.13, 0.21, 0.56, 0.43)},
-    {"crop_region": (0.5, 0.5, 0.001, 0.9)},
-    premultiplied=True,
-    refuses=({"crop_region": (0, 0, 0, 0)},),
-)
-def crop(image, crop_region=(0, 0, 1, 1)):
-    left, top, width, height = crop_region
-    columns, rows = int(exact(width) * image.shape[1]), int(exact(height) * image.shape[0])
-    u, v = centers(max(columns, 1), max(rows, 1))
-    return sample(image, left + u * width, top + v * height)

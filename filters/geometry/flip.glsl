@@ -1,0 +1,12 @@
+/// Mirrors the picture.
+/// Alpha: any. Channelwise.
+
+uniform sampler2D source;  /// The picture.
+
+uniform bool flip_x = false;  /// Swaps left and right.
+uniform bool flip_y = false;  /// Swaps top and bottom.
+
+vec4 apply() {
+    ivec2 mirrored = (pxw_input_size - 1) - pxw_pixel;
+    return texelFetch(source, mix(pxw_pixel, mirrored, bvec2(flip_x, flip_y)), 0);
+}

@@ -1,0 +1,141 @@
+/// One pass of `resample`. As in Pillow, taps past the edge are left out, and the rest weigh more.
+/// Internal. Alpha: any. Channelwise.
+
+#include "axis.glsl"
+#include "grid.glsl"
+
+uniform sampler2D source;  /// The picture.
+
+uniform int kernel = 2;          /// Values: area, bilinear, bicubic, lanczos, nearest, lanczos2.
+uniform int count = 1;           /// The result's pixels along the axis. Limits: 1 to 1000000.
+uniform ivec2 ratio = ivec2(1);  /// So many source pixels to so many of the result.
+                                 /// Limits: 1 to 1000000.
+
+const int area = 0, bilinear = 1, bicubic = 2, lanczos = 3, nearest = 4, lanczos2 = 5;
+const int most_weights = 2048;
+const float pi_squared = 9.8696044;
+
+ivec2 period;  // The ratio in lowest terms. The weights repeat after period.y pixels.
+float reach;   // In source pixels, to each side.
+int taps;
+bool copies;
+bool has_table;
+float weights[most_weights];  // `taps` for each phase, which sum to 1.
+
+int source_count() {
+    return along_axis(pxw_input_size);
+}
+
+// sin(pi x) / (pi x) of x squared, up to 1. A device's own sine is too coarse near 0.
+float sinc_of_square(float t) {
+    float rest = -0.64493122 + t * (0.16676933 + t * (-0.023782913 + t * 0.0019493829));
+    return (1.0 - t) * (1.0 + t * rest);
+}
+
+// `away` is in source pixels.
+float weight_at(float away) {
+    if (kernel == area) return clamp(reach - abs(away), 0.0, min(2.0 * reach - 1.0, 1.0));
+    float x = min(abs(away) / reach, 1.0);
+    if (kernel == bilinear) return 1.0 - x;
+    float t = x * x;
+    if (kernel == bicubic) {
+        return x < 0.5 ? (12.0 * x - 10.0) * t + 1.0 : ((10.0 - 4.0 * x) * x - 8.0) * x + 2.0;
+    }
+    // The lobes follow from the window by the formulas for the sines of multiple angles.
+    float window = sinc_of_square(t);
+    float square = window * window;
+    if (kernel == lanczos) return square * (1.0 - (pi_squared * 4.0 / 3.0) * t * square);
+    float half_angle = sinc_of_square(0.25 * t);
+    return square * (1.0 - (0.5 * pi_squared) * t * half_angle * half_angle);
+}
+
+// How far a place with this remainder is past the centre of the pixel that holds it.
+float past_center(int remainder) {
+    return float(remainder - period.y) * (0.5 / float(period.y));
+}
+
+// The first of the `taps` pixels nearest to a place, counted from the pixel that holds it.
+int first_tap(int remainder) {
+    return -(taps / 2) + int(remainder >= period.y && (taps & 1) == 0);
+}
+
+int common_divisor(int a, int b) {
+    while (b != 0) {
+        int rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+void fill_weights() {
+    int parity = source_place(0, count, source_count(), period).remainder & 1;
+    for (int phase = 0; phase < period.y; ++phase) {
+        int remainder = 2 * phase + parity;
+        float away = float(first_tap(remainder)) - past_center(remainder);
+        float total = 0.0;
+        for (int i = 0; i < taps; ++i) {
+            weights[phase * taps + i] = weight_at(away + float(i));
+            total += weights[phase * taps + i];
+        }
+        for (int i = 0; i < taps; ++i) {
+            weights[phase * taps + i] /= total;
+        }
+    }
+}
+
+void setup() {
+    period = ratio / common_divisor(ratio.x, ratio.y);
+    float reduction = float(period.x) / float(period.y);
+    float lobes = kernel == lanczos ? 3.0 : kernel == bilinear ? 1.0 : 2.0;
+    reach = kernel == area ? 0.5 + 0.5 * reduction : lobes * max(reduction, 1.0);
+    taps = int(ceil(2.0 * reach));
+    copies = kernel == nearest || (period == ivec2(1) && ((source_count() - count) & 1) == 0);
+    has_table = !copies && taps <= most_weights / period.y;
+    if (has_table) fill_weights();
+}
+
+ivec2 output_size() {
+    return with_along_axis(pxw_input_size, count);
+}
+
+vec4 tap(ivec2 pixel, int index) {
+    return texelFetch(source, with_along_axis(pixel, index), 0);
+}
+
+vec4 weighted(vec4 c, float weight) {
+    return pxw_input_alpha == PXW_ALPHA_STRAIGHT ? vec4(c.rgb, 1.0) * (c.a * weight) : c * weight;
+}
+
+// Where alpha overshoots, colour shrinks with it; clamping alpha alone would leave a bright rim.
+vec4 finished(vec4 sum) {
+    if (pxw_input_alpha == PXW_ALPHA_RAW) return sum;
+    float divisor = pxw_input_alpha == PXW_ALPHA_STRAIGHT ? sum.a : max(sum.a, 1.0);
+    return vec4(sum.rgb * (divisor > 1e-6 ? 1.0 / divisor : 0.0), clamp(sum.a, 0.0, 1.0));
+}
+
+vec4 apply() {
+    Quotient place = source_place(along_axis(pxw_pixel), count, source_count(), period);
+    if (copies) return tap(pxw_pixel, place.whole);
+
+    int first = place.whole + first_tap(place.remainder);
+    vec4 sum = vec4(0.0);
+    if (has_table && first >= 0 && first + taps <= source_count()) {
+        int row = (place.remainder >> 1) * taps;
+        for (int i = 0; i < taps; ++i) {
+            sum += weighted(tap(pxw_pixel, first + i), weights[row + i]);
+        }
+    } else {
+        int used = min(taps, source_count());
+        first = clamp(first, 0, source_count() - used);
+        float away = float(first - place.whole) - past_center(place.remainder);
+        float total = 0.0;
+        for (int i = 0; i < used; ++i) {
+            float weight = weight_at(away + float(i));
+            sum += weighted(tap(pxw_pixel, first + i), weight);
+            total += weight;
+        }
+        sum /= total;
+    }
+    return finished(sum);
+}
