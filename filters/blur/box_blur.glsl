@@ -1,6 +1,7 @@
 /// Blurs by taking the mean of a square.
+/// Channelwise.
 /// Input: source. The picture.
-/// Graph: [0]separable=radius=$radius:weights=$weights:spacing=$spacing:repeat=$blur_passes
+/// Graph: color_window=mean:size=$size:spacing=$spacing:repeat=$blur_passes
 
 #include "blur.glsl"
 
@@ -13,11 +14,10 @@ uniform float blur_radius_as_fraction_of_image_height = 0.0;  /// The same, if t
                                                               /// 0. Range: 0 to 0.1.
 uniform int blur_passes = 0;  /// How many times to blur; 0 counts as 1.
                               /// Range: 0 to 4. Limits: 0 to 64. Structural.
-uniform float vertical_texel_spacing;  /// Replaces the spacing down. Range: 0 to 4.
-uniform bool vertical_texel_spacing_is_set;
-uniform float horizontal_texel_spacing;  /// Replaces the spacing across. Range: 0 to 4.
-uniform bool horizontal_texel_spacing_is_set;
 
+#include "axis_spacings.glsl"
+
+ivec2 size;
 vec2 spacing;
 
 void setup() {
@@ -25,11 +25,7 @@ void setup() {
         vec2(blur_radius_as_fraction_of_image_width, blur_radius_as_fraction_of_image_height);
     float even = 2.0 * floor(0.5 * blur_size(blur_radius_in_pixels, fractions) + 0.5);
     pxw_require(even <= max_blur_radius);  /// The fraction gives a radius of over 3000 pixels.
-    radius = int(min(even, max_blur_radius));
-    for (int i = 0; i <= radius; ++i) {
-        weights[i] = 1.0 / float(2 * radius + 1);
-    }
-    spacing = mix(vec2(texel_spacing_multiplier),
-                  vec2(horizontal_texel_spacing, vertical_texel_spacing),
-                  bvec2(horizontal_texel_spacing_is_set, vertical_texel_spacing_is_set));
+    size = ivec2(2 * int(min(even, max_blur_radius)) + 1);
+    spacing =
+        vec2(spacing_across(texel_spacing_multiplier), spacing_down(texel_spacing_multiplier));
 }

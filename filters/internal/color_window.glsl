@@ -3,9 +3,7 @@
 /// Input: source. The picture.
 /// Graph: window_premultiplied=statistic=$statistic:size=$size:spacing=$spacing:amount=$acts
 
-uniform int statistic = 0;  /// Values: mean, minimum, maximum.
-uniform ivec2 size = ivec2(1);
-uniform vec2 spacing = vec2(1.0);
+#include "window_parameters.glsl"
 
 float acts;
 

@@ -1,10 +1,11 @@
-/// The mean, minimum or maximum of each channel, as it arrives, over a rectangle. An even one
-/// reaches a pixel further up and left.
-/// Internal. Alpha: any. Channelwise.
+/// The mean, minimum or maximum of each channel, as it arrives, over a rectangle. An even side
+/// reaches a pixel further up or left. At a spacing of 1 the cost does not grow with the size.
+/// Other spacings need an odd side, and for a mean an even radius.
+/// Internal. Channelwise.
 /// Input: source. The picture.
-/// Graph: window_taps=statistic=$statistic:vertical=true:size=$size:spacing=$spacing,
-/// Graph: window_taps=statistic=$statistic:vertical=false:size=$size:spacing=$spacing
+/// Graph: [0]window_blocks=true:$statistic:$size:$spacing[heads][tails];
+/// Graph: [0][heads][tails]window_axis=true:$statistic:$size:$spacing[columns];
+/// Graph: [columns]window_blocks=false:$statistic:$size:$spacing[row_heads][row_tails];
+/// Graph: [columns][row_heads][row_tails]window_axis=false:$statistic:$size:$spacing
 
-uniform int statistic = 0;         /// Values: mean, minimum, maximum. Structural.
-uniform ivec2 size = ivec2(1);     /// Taps across and down. Limits: 1 to 100001. Structural.
-uniform vec2 spacing = vec2(1.0);  /// Pixels between them.
+#include "window_parameters.glsl"

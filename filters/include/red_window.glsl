@@ -1,0 +1,12 @@
+// What the two ends of `red_window` share.
+
+#include "window_parameters.glsl"
+
+// What a clear pixel counts as, so that it never wins.
+float backdrop() {
+    return statistic == minimum ? 1.0 : 0.0;
+}
+
+bool has_coverage() {
+    return pxw_input_alpha != PXW_ALPHA_RAW && (pxw_input_format & PXW_CHANNELS_MASK) != PXW_GRAY;
+}

@@ -1,0 +1,6 @@
+/// Grows bright and opaque areas: each channel, alpha included, takes its maximum over a square.
+/// Channelwise.
+/// Input: source. The picture.
+/// Graph: color_window=maximum:size=$size:spacing=$spacing
+
+#include "morphology_spacing.glsl"

@@ -1,0 +1,10 @@
+/// Removes bright or opaque specks: `rgb_erosion`, then `rgb_dilation`.
+/// Channelwise.
+/// Input: source. The picture.
+/// Graph: color_window=minimum:size=$size,color_window=maximum:size=$size
+
+#include "morphology_radius.glsl"
+
+void setup() {
+    set_size();
+}
