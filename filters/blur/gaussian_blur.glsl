@@ -13,10 +13,8 @@ uniform float blur_radius_as_fraction_of_image_height = 0.0;  /// The same, if t
                                                               /// 0. Range: 0 to 0.1.
 uniform int blur_passes = 0;  /// How many times to blur; 0 counts as 1.
                               /// Range: 0 to 4. Limits: 0 to 64. Structural.
-uniform float vertical_texel_spacing;  /// Replaces the spacing down. Range: 0 to 4.
-uniform bool vertical_texel_spacing_is_set;
-uniform float horizontal_texel_spacing;  /// Replaces the spacing across. Range: 0 to 4.
-uniform bool horizontal_texel_spacing_is_set;
+
+#include "axis_spacings.glsl"
 
 vec2 spacing;
 
@@ -27,7 +25,6 @@ void setup() {
     pxw_require(deviation <= 1000.0);  /// The fraction gives a deviation of over 1000 pixels.
     radius = gaussian_radius(deviation);
     fill_gaussian_weights(deviation);
-    spacing = mix(vec2(texel_spacing_multiplier),
-                  vec2(horizontal_texel_spacing, vertical_texel_spacing),
-                  bvec2(horizontal_texel_spacing_is_set, vertical_texel_spacing_is_set));
+    spacing =
+        vec2(spacing_across(texel_spacing_multiplier), spacing_down(texel_spacing_multiplier));
 }

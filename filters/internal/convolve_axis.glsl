@@ -1,28 +1,19 @@
 /// One pass of `separable`.
-/// Internal. Alpha: premultiplied.
+/// Internal. Alpha: premultiplied. Channelwise.
+
+#include "axis.glsl"
 
 uniform sampler2D source;  /// The picture.
 
-uniform bool vertical = false;  /// Down, not across. Structural.
-uniform int radius = 0;         /// Taps on each side. Range: 0 to 64. Limits: 0 to 3000.
-uniform float weights[3001];    /// From the centre outwards. Range: 0 to 1.
-uniform float spacing = 1.0;    /// Pixels between taps. Range: 0 to 4.
-
-vec4 tap(int offset) {
-    return texelFetch(source, pxw_pixel + offset * (vertical ? ivec2(0, 1) : ivec2(1, 0)), 0);
-}
-
-vec4 tap_between(float offset) {
-    float within_reach = clamp(offset, -1e6, 1e6);
-    float whole = floor(within_reach);
-    return mix(tap(int(whole)), tap(int(whole) + 1), within_reach - whole);
-}
+uniform int radius = 0;       /// Taps on each side. Range: 0 to 64. Limits: 0 to 3000.
+uniform float weights[3001];  /// From the centre outwards. Range: 0 to 1.
+uniform float spacing = 1.0;  /// Pixels between taps. Range: 0 to 4.
 
 vec4 apply() {
-    vec4 sum = weights[0] * tap(0);
+    vec4 sum = weights[0] * axis_tap(source, pxw_pixel, 0);
     if (spacing == 1.0) {
         for (int i = 1; i <= radius; ++i) {
-            sum += weights[i] * (tap(i) + tap(-i));
+            sum += weights[i] * (axis_tap(source, pxw_pixel, i) + axis_tap(source, pxw_pixel, -i));
         }
     } else {
         // As in GPUImage, two neighbouring taps become one linear tap at their centre of weight.
@@ -30,7 +21,8 @@ vec4 apply() {
             float outer = i < radius ? weights[i + 1] : 0.0;
             float pair = weights[i] + outer;
             float offset = spacing * (float(i) + (pair != 0.0 ? outer / pair : 0.0));
-            sum += pair * (tap_between(offset) + tap_between(-offset));
+            sum += pair * (axis_tap_between(source, pxw_pixel, offset) +
+                           axis_tap_between(source, pxw_pixel, -offset));
         }
     }
     return sum;
