@@ -1,34 +1,14 @@
 /// Changes the transfer curve and the primaries. The numbers are those of pixweld/frame.h.
 /// Internal.
 
+#include "transfer.glsl"
+
 uniform int from_transfer = 1;   /// Structural.
 uniform int to_transfer = 1;     /// Structural.
 uniform int from_primaries = 1;  /// Structural.
 uniform int to_primaries = 1;    /// Structural.
 
-const int srgb = 1, bt709 = 3;
 const int display_p3 = 2, bt2020 = 3;
-
-// Negative values are mirrored. BT.709 is taken as a display shows it, by BT.1886.
-vec3 to_linear(vec3 c, int transfer) {
-    vec3 m = abs(c);
-    if (transfer == srgb) {
-        m = mix(pow((m + 0.055) / 1.055, vec3(2.4)), m / 12.92, lessThanEqual(m, vec3(0.04045)));
-    } else if (transfer == bt709) {
-        m = pow(m, vec3(2.4));
-    }
-    return sign(c) * m;
-}
-
-vec3 from_linear(vec3 c, int transfer) {
-    vec3 m = abs(c);
-    if (transfer == srgb) {
-        m = mix(1.055 * pow(m, vec3(1.0 / 2.4)) - 0.055, m * 12.92, lessThanEqual(m, vec3(0.0031308)));
-    } else if (transfer == bt709) {
-        m = pow(m, vec3(1.0 / 2.4));
-    }
-    return sign(c) * m;
-}
 
 vec3 xyz(float x, float y) { return vec3(x, y, 1.0 - x - y); }
 
