@@ -12,19 +12,24 @@ uniform vec4 crop_region = vec4(0.0, 0.0, 1.0, 1.0);  /// Left, top, width and h
                                                       /// Range: 0 to 1. Limits: 0 to 1.
 uniform int w;  /// The width in pixels; if unset, all that is right of `x`.
                 /// Range: 1 to 1920. Limits: 1 to 1000000.
-uniform bool w_is_set;
+uniform bool w_is_set;  /// Structural.
 uniform int h;  /// The height in pixels; if unset, all that is below `y`.
                 /// Range: 1 to 1080. Limits: 1 to 1000000.
-uniform bool h_is_set;
+uniform bool h_is_set;  /// Structural.
 uniform int x;  /// The left column; if unset, the rectangle is centred. One that would stick out is
                 /// moved back in. Range: 0 to 1920.
-uniform bool x_is_set;
+uniform bool x_is_set;  /// Structural.
 uniform int y;  /// The top row, likewise. Range: 0 to 1080.
-uniform bool y_is_set;
+uniform bool y_is_set;  /// Structural.
 
 ivec2 size;
 ivec2 corner;
-bool copies;
+bool lies_on_pixels;
+
+// A constant, so that such a crop's kernel is small enough to fuse into the taps of `scale`.
+bool is_in_pixels() {
+    return w_is_set || h_is_set || x_is_set || y_is_set;
+}
 
 void place_by_pixels() {
     pxw_require(crop_region == vec4(0, 0, 1, 1));  /// Give crop_region or w, h, x and y, not both.
@@ -35,7 +40,6 @@ void place_by_pixels() {
     size = mix(pxw_input_size - corner, ivec2(w, h), bvec2(w_is_set, h_is_set));
     ivec2 spare = pxw_input_size - size;
     corner = mix(spare / 2, min(corner, spare), is_placed);
-    copies = true;
 }
 
 void place_by_fractions() {
@@ -44,11 +48,11 @@ void place_by_fractions() {
     vec2 extent = to_pixels(crop_region.zw, pxw_input_size);
     corner = ivec2(start);
     size = max(ivec2(extent), 1);
-    copies = start == vec2(corner) && extent == vec2(size);
+    lies_on_pixels = start == vec2(corner) && extent == vec2(size);
 }
 
 void setup() {
-    if (w_is_set || h_is_set || x_is_set || y_is_set) {
+    if (is_in_pixels()) {
         place_by_pixels();
     } else {
         place_by_fractions();
@@ -60,6 +64,6 @@ ivec2 output_size() {
 }
 
 vec4 apply() {
-    if (copies) return texelFetch(source, pxw_pixel + corner, 0);
+    if (is_in_pixels() || lies_on_pixels) return texelFetch(source, pxw_pixel + corner, 0);
     return texture(source, crop_region.xy + pxw_uv * crop_region.zw);
 }

@@ -29,8 +29,7 @@ vec3 to_depth;  // From -1 to 1 where it is drawn.
 mat4 sheet_matrix() {
     if (transform_3d != mat4(1.0)) return transpose(transform_3d);
     float m[6] = affine_transform;
-    return mat4(m[0], m[1], 0.0, 0.0, m[2], m[3], 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, m[4], m[5], 0.0,
-                1.0);
+    return mat4(m[0], m[1], 0, 0, m[2], m[3], 0, 0, 0, 0, 1, 0, m[4], m[5], 0, 1);
 }
 
 void setup() {
@@ -42,7 +41,7 @@ void setup() {
     m[3].y /= aspect;
 
     mat3 forward = mat3(m[0].xyw, m[1].xyw, m[3].xyw);
-    mat3 from_uv = anchor_top_left ? mat3(1.0) : mat3(2.0, 0.0, 0.0, 0.0, 2.0, 0.0, -1.0, -1.0, 1.0);
+    mat3 from_uv = anchor_top_left ? mat3(1.0) : mat3(2, 0, 0, 0, 2, 0, -1, -1, 1);
     mat3 to_sheet = determinant(forward) == 0.0 ? mat3(0.0) : inverse(forward) * from_uv;
     to_source = inverse(from_uv) * to_sheet;
     to_depth = vec3(m[0].z, m[1].z, m[3].z) * to_sheet * (anchor_top_left ? 2.0 : 1.0);

@@ -91,7 +91,8 @@ void setup() {
     reach = kernel == area ? 0.5 + 0.5 * reduction : lobes * max(reduction, 1.0);
     taps = int(ceil(2.0 * reach));
     copies = kernel == nearest || (period == ivec2(1) && ((source_count() - count) & 1) == 0);
-    has_table = !copies && taps <= most_weights / period.y;
+    // Where neighbours in a row differ in phase, to compute weights is as quick as to gather them.
+    has_table = !copies && (vertical || period.y == 1) && taps <= most_weights / period.y;
     if (has_table) fill_weights();
 }
 
@@ -121,7 +122,7 @@ vec4 apply() {
     int first = place.whole + first_tap(place.remainder);
     vec4 sum = vec4(0.0);
     if (has_table && first >= 0 && first + taps <= source_count()) {
-        int row = (place.remainder >> 1) * taps;
+        int row = vertical ? (place.remainder >> 1) * taps : 0;
         for (int i = 0; i < taps; ++i) {
             sum += weighted(tap(pxw_pixel, first + i), weights[row + i]);
         }

@@ -11,6 +11,7 @@ from harness import PREMULTIPLIED, RAW, ROOT, STRAIGHT, Refusal
 from model import MODELS, centers, clamp, sample
 from pictures import LEVEL, assert_near, flat, noise, premultiply, row
 from PIL import Image, ImageOps
+from test_conversions import natural
 
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
 each_filtering_method = pytest.mark.parametrize("method", METHODS[:4])
@@ -72,6 +73,7 @@ COPIES = [
     ("transform=-1|0|0|1|0|0", lambda a: a[:, ::-1]),
     ("undistort", lambda a: a),
 ]
+WITH_FILL_COLORS = ("pad", "rotate", "transform", "undistort")
 
 
 def faint_noise(dtype, width=8, height=6):
@@ -91,6 +93,14 @@ def test_moving_pixels_is_exact(device, text, move):
 def test_moving_pixels_is_exact_in_any_alpha_form(reference, text, move, form):
     image = faint_noise(np.uint8)
     assert np.array_equal(reference.run_text(text, image, form=form, dtype=np.uint8), move(image))
+
+
+@pytest.mark.parametrize(
+    ("text", "move"), [copy for copy in COPIES if not copy[0].startswith(WITH_FILL_COLORS)]
+)
+def test_one_channel_stays_one_channel(reference, text, move):
+    plane = noise(8, 6)[..., 0]
+    assert np.array_equal(natural(reference, text, plane)[0], move(plane))
 
 
 @pytest.mark.parametrize("name", ["transform", "undistort", "rotate", "resize_scale", "scale"])
