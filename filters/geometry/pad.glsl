@@ -16,8 +16,8 @@ uniform vec4 color = vec4(0.0, 0.0, 0.0, 1.0);  /// The border's, as straight RG
 
 ivec2 output_size() {
     ivec2 needed = pxw_input_size + max(ivec2(x, y), 0);
-    pxw_require(width == 0 || width >= needed.x);    /// width is less than x and the picture need.
-    pxw_require(height == 0 || height >= needed.y);  /// height is less than y and the picture need.
+    pxw_require(width == 0 || width >= needed.x);    /// width is less than x plus the picture's.
+    pxw_require(height == 0 || height >= needed.y);  /// height is less than y plus the picture's.
     return max(ivec2(width, height), needed);
 }
 
