@@ -1,0 +1,5 @@
+/// Finds each channel's greatest value, as a 1x1 float picture.
+/// Channels are taken as they are stored, in clear pixels too.
+/// Input: source. The picture.
+/// Result: vec4 maximum. The same numbers, in which white is 1.
+/// Graph: [0]reduce=maximum[out:0];[out:0]null[out:1]

@@ -1,0 +1,24 @@
+/// One pixel that holds a statistic of each channel, as it arrives, over the whole picture.
+/// `mean_color` is straight colour, in which pixels count as much as their alpha unless that is raw.
+/// Internal. Data. Channelwise.
+/// Input: source. The picture.
+/// Graph: reduce_pass=$statistic:is_first=true,
+/// Graph: reduce_pass=$statistic:passes_left=3,
+/// Graph: reduce_pass=$statistic:passes_left=2,
+/// Graph: reduce_pass=$statistic:passes_left=1,self
+
+#include "reduction.glsl"
+
+float pixel_count;
+bool is_weighted;
+
+void setup() {
+    pixel_count = float(pxw_input_size.x) * float(pxw_input_size.y);
+    is_weighted = statistic == mean_color && pxw_input_alpha != PXW_ALPHA_RAW;
+}
+
+vec4 apply(vec4 total) {
+    if (statistic != mean && statistic != mean_color) return total;
+    float weight = is_weighted ? total.a : pixel_count;
+    return vec4(weight > 0.0 ? total.rgb / weight : vec3(0.0), total.a / pixel_count);
+}
