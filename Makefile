@@ -30,7 +30,7 @@ test-threads:
 	$(CONFIGURE) -B $(BUILD)-tsan -DPIXWELD_APPS=OFF -DPIXWELD_SANITIZE=thread
 	cmake --build $(BUILD)-tsan --target api_test
 	TSAN_OPTIONS="halt_on_error=1 suppressions=tests/tsan.supp" \
-	    setarch -R $(BUILD)-tsan/bin/api_test --gtest_brief=1 --gtest_filter='Threads.*'
+	    setarch -R $(BUILD)-tsan/bin/api_test --gtest_brief=1 --gtest_filter='Threads.*:History.*'
 
 # Slow: all the tests of the core library, under AddressSanitizer and UBSan.
 test-memory:

@@ -1,5 +1,5 @@
 /// Copies its input.
-/// Alpha: any.
+/// Alpha: any. Channelwise.
 
 vec4 apply(vec4 c) {
     return c;

@@ -85,9 +85,9 @@ TEST(GraphText, ErrorsNameTheCause) {
     EXPECT_FAILS(saved("skin_tone=upper_skin_tone_color=ornge"), PXW_ERROR_PARAMETER,
                  "did you mean 'orange'");
     EXPECT_FAILS(saved("tone_curve=0|0|1"), PXW_ERROR_PARAMETER, "groups of 2");
-    EXPECT_FAILS(saved("contrast=@mean.level"), PXW_ERROR_PARAMETER, "no result 'mean.level'");
+    EXPECT_FAILS(saved("contrast=@mean.level"), PXW_ERROR_GRAPH, "no node named 'mean'");
     EXPECT_FAILS(saved("contrast="), PXW_ERROR_GRAPH, "value is missing");
-    EXPECT_FAILS(saved("crop=0:0:1:1"), PXW_ERROR_PARAMETER, "one too many", "'|'");
+    EXPECT_FAILS(saved("hue=1:2"), PXW_ERROR_PARAMETER, "one too many", "'|'");
     EXPECT_FAILS(saved("hsv_adjust=hue=40"), PXW_ERROR_PARAMETER, "hue_shift");
     EXPECT_FAILS(saved("hue,"), PXW_ERROR_GRAPH, "name is missing");
     EXPECT_FAILS(saved("hue gamma"), PXW_ERROR_GRAPH, "between filters");
