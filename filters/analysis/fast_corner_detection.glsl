@@ -1,10 +1,11 @@
-/// Marks corners as white on black, by the FAST test: of the 16 pixels on a ring of radius 3, 12 in
-/// a row are all brighter than the centre or all darker.
-/// Alpha: premultiplied.
+/// Marks corners as white on black and lists them, by the FAST test: of the 16 pixels on a ring of
+/// radius 3, 12 in a row are all brighter than the centre or all darker.
+/// Alpha: any.
 /// Input: source. The picture.
-/// Graph: [0]luma_plane,fast_score=$threshold[scores];[0][scores]self
+/// Result: vec2[] corners. Each as (x / width, y / height), in row-major order; at most 262,144.
+/// Graph: [0]luma_plane,fast_score=$threshold,self[marks];
+/// Graph: [0][marks]show_and_list_marks
 
-#include "drawing.glsl"
 #include "peak.glsl"
 #include "whole_neighbors.glsl"
 
@@ -15,8 +16,8 @@ uniform int detector_variant = 1;  /// The second keeps only the strongest of ne
 uniform float threshold = 0.078431373;  /// How much brighter or darker; by default 20 levels.
                                         /// Range: 0 to 0.5. Limits: 0 to inf.
 
-vec4 apply(vec4 c) {
+vec4 apply() {
     mat3 around = nearest_reds(scores, pxw_pixel);
     bool is_corner = detector_variant == 0 ? around[1][1] > 0.0 : is_peak(around);
-    return drawn_grey(float(is_corner), pxw_gpuimage ? 1.0 : c.a);
+    return vec4(vec3(is_corner), 1.0);
 }
