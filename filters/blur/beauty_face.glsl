@@ -20,8 +20,9 @@ uniform float skin_smoothing = 0.0;    /// How far skin moves to its local mean.
                                        /// sharpening too. Range: -1 to 1.
 uniform float whiteness = 0.0;         /// Above 0 whitens. Range: -1 to 1.
 uniform float sharpen = 0.0;           /// Strengthens the finest detail. Range: 0 to 2.
-uniform int radius = 4;                /// The reach of the local mean, in steps of 4 pixels, rounded
-                                       /// up to an even number. Range: 0 to 12. Limits: 0 to 3000.
+uniform int radius = 4;                /// The reach of the local mean, in steps of 4 pixels,
+                                       /// rounded up to an even number.
+                                       /// Range: 0 to 12. Limits: 0 to 3000.
 uniform float high_pass_delta = 7.07;  /// The higher, the fainter the detail that is kept.
                                        /// Range: 0 to 20.
 

@@ -4,6 +4,7 @@
 /// Graph: [0]gaussian_blur=$blur_radius_in_pixels[soft];
 /// Graph: [0][soft]self
 
+#include "aspect.glsl"
 #include "smooth_step.glsl"
 
 uniform float blur_radius_in_pixels = 5.0;      /// As in gaussian_blur.
@@ -23,5 +24,5 @@ vec4 apply(vec4 sharp, vec4 soft) {
     vec2 scale = vec2(1.0, aspect_ratio_is_set ? aspect_ratio : size.y / size.x);
     float away = length(pxw_uv * scale + (0.5 - 0.5 * scale - exclude_circle_point));
     float start = exclude_circle_radius - exclude_blur_size;
-    return mix(sharp, soft, smooth_step(start, exclude_circle_radius, away));
+    return mix(sharp, soft, smooth_step(start, exclude_circle_radius, away + position_tie));
 }

@@ -4,6 +4,7 @@
 /// Graph: [0]gaussian_blur=$blur_radius_in_pixels[soft];
 /// Graph: [0][soft]self
 
+#include "aspect.glsl"
 #include "smooth_step.glsl"
 
 uniform float blur_radius_in_pixels = 7.0;  /// As in gaussian_blur.
@@ -15,7 +16,7 @@ uniform float focus_fall_off_rate = 0.2;    /// How far from the band the blur i
                                             /// Range: 0 to 0.5.
 
 vec4 apply(vec4 sharp, vec4 soft) {
-    float v = pxw_uv.y;
+    float v = pxw_uv.y + position_tie;
     float above = 1.0 - smooth_step(top_focus_level - focus_fall_off_rate, top_focus_level, v);
     float below = smooth_step(bottom_focus_level, bottom_focus_level + focus_fall_off_rate, v);
     return mix(sharp, soft, above + below);

@@ -1,6 +1,7 @@
 /// One pass of `gaussian_blur_position`.
 /// Internal. Alpha: premultiplied. Channelwise.
 
+#include "aspect.glsl"
 #include "nine_taps.glsl"
 #include "spaced_taps.glsl"
 
@@ -17,13 +18,8 @@ vec4 blurred(ivec2 pixel, vec4 middle, bool is_whole) {
 }
 
 vec4 apply() {
-    vec2 size = vec2(pxw_size);
-    vec2 center_pixel = (center - 0.5) * size.x + 0.5 * (size - 1.0);
-    vec2 away = vec2(pxw_pixel) - center_pixel;
-    // A little short, so that a pixel exactly on the circle is outside it on every back end.
-    float reach = max(radius, 0.0) * size.x * (1.0 - 1e-6);
     vec4 c = texelFetch(source, pxw_pixel, 0);
-    if (dot(away, away) >= reach * reach) return c;
+    if (length(widths_from(center, pxw_uv)) >= radius - position_tie) return c;
     if (has_whole_spacing()) return blurred(pxw_pixel, c, true);
     return blurred(pxw_pixel, c, false);
 }

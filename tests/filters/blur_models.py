@@ -118,6 +118,7 @@ def gaussian_selective_blur(
 @model(
     {"blur_radius_in_pixels": 2, "top_focus_level": 0.2, "bottom_focus_level": 0.5},
     {"focus_fall_off_rate": 0.35},
+    {"focus_fall_off_rate": 0, "top_focus_level": 0.25, "bottom_focus_level": 0.75},
     premultiplied=True,
 )
 def tilt_shift(

@@ -271,6 +271,11 @@ def test_guided_filter_takes_a_one_channel_signal(device):
     assert_near(device.run("guided_filter", guide, signal, eps=0.01)[..., 0], want)
 
 
+def test_guided_filter_stretches_a_smaller_signal(reference):
+    got = reference.run("guided_filter", photo(40, 30), flat(3, 2, 90)[..., 0])
+    assert np.array_equal(np.rint(255 * got), flat(40, 30, 90))
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
