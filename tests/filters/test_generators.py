@@ -122,3 +122,14 @@ def test_corners_drive_the_points_in_the_same_frame(device, name):
     corners = np.array([(10, 12), (10, 35), (29, 12), (29, 35)])
     assert len(marks) == 4
     assert np.abs(marks[:, None] - corners).max(axis=2).min(axis=0).max() <= 2
+
+
+def test_found_lines_drive_the_generator_in_the_same_frame(device):
+    picture = flat(96, 96, 0)
+    picture[:, 30:, :3] = picture[70:, :, :3] = 255
+    text = "[0]hough_transform_line_detector@found=line_detection_threshold=0.05;"
+    got = device.run_text(text + "[0]line_generator=lines=@found.lines[out:0]", picture)
+    lines = device.results["lines"]
+    assert len(lines) > 0
+    assert np.array_equal(got, device.run("line_generator", picture, lines=lines))
+    assert got.any()
