@@ -1,5 +1,5 @@
-/// Counts every pixel, clear ones too, by the byte in each of its channels as stored. The picture is
-/// 256x1 counts, with one channel if the input has one and otherwise four.
+/// Counts every pixel, clear ones too, by the byte in each of its channels as stored. The picture
+/// is 256x1 counts, with one channel if the input has one and otherwise four.
 /// Input: source. The picture.
 /// Result: vec4[256] histogram_counts. The same counts, exact past 2^24 too. Those of a one-channel
 /// input go to red, green and blue.

@@ -1,21 +1,18 @@
 /// Spreads the levels so that each is about as common as any other. Clear pixels are not counted.
 /// Input: source. The picture.
-/// Graph: [0]count_bins=$histogram_type:$downsampling_factor,equalizing_curves=true[curves];
+/// Graph: [0]count_bins=$histogram_type:$downsampling_factor,equalizing_curves[curves];
 /// Graph: [0][curves]self
 
 #include "histogram_parameters.glsl"
 
 uniform sampler2D curves;  /// Table.
 
-float entry(int bin, int channel) {
-    return texelFetch(curves, ivec2(bin, channel), 0).r;
-}
-
 float equalized(float value, int channel) {
     float place = clamp(256.0 * value - 0.5, 0.0, 255.0);
-    int below = min(int(place), 254);
-    float level = mix(entry(below, channel), entry(below + 1, channel), place - float(below));
-    return entry(bin_count, channel) > 0.0 ? level : value;
+    vec4 bytes = texelFetch(curves, ivec2(place, channel), 0);
+    vec2 entries = bytes.rg + (bytes.ba - bytes.rg) * (1.0 / 257.0);
+    bool has_counts = texelFetch(curves, ivec2(bin_count, channel), 0).r > 0.0;
+    return has_counts ? mix(entries.x, entries.y, fract(place)) : value;
 }
 
 vec4 apply(vec4 c) {

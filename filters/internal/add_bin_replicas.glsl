@@ -29,7 +29,8 @@ void scatter(ivec2 worker) {
     } else if (histograms_of(quantity) == 1) {
         counts.rgb = counts.rrr;
     }
-    vec4 nearest = vec4(counts);
-    pxw_put(worker, nearest);
-    pxw_put(ivec2(worker.x, 1), vec4(ivec4(counts - uvec4(nearest))));
+    // By bits, since drivers take a conversion to float and back for no change.
+    uvec4 rest = counts & ((uvec4(1u) << max(findMSB(counts) - 23, 0)) - 1u);
+    pxw_put(worker, vec4(counts - rest));
+    pxw_put(ivec2(worker.x, 1), vec4(rest));
 }

@@ -65,7 +65,12 @@ void scatter(ivec2 worker) {
     ivec4 run_bins = ivec4(0);
     ivec4 runs = ivec4(0);
     for (int row = worker.y * rounds; row < (worker.y + 1) * rounds; ++row) {
-        vec4 c = texelFetch(source, at + ivec2(0, min(row, full_rows) * stride), 0);
+        vec4 c;
+        if (stride == 1) {  // The compiler then sees that neighbours read neighbours.
+            c = texelFetch(source, ivec2(worker.x, row), 0);
+        } else {
+            c = texelFetch(source, at + ivec2(0, min(row, full_rows) * stride), 0);
+        }
         ivec4 bins = bins_of(c);
         ivec4 ended = mix(runs, ivec4(0), equal(bins, run_bins));
         count_runs(run_bins, ended, worker.y);

@@ -1,4 +1,4 @@
-/// A histogram as 256x2 data: the nearest float to each count, and under it what that lacks.
+/// A histogram as 256x2 data: as much of each count as a float holds, and under it the rest.
 /// Luminance and grey go to red, green and blue alike. Only `stored_channels` counts clear pixels.
 /// Internal.
 /// Input: source. The picture.

@@ -1,5 +1,5 @@
 /// One pixel that holds a statistic of each channel, as it arrives, over the whole picture.
-/// `mean_color` is straight colour, in which pixels count as much as their alpha unless that is raw.
+/// `mean_color` is straight colour, in which a pixel counts as much as its alpha, unless raw.
 /// Internal. Data. Channelwise.
 /// Input: source. The picture.
 /// Graph: reduce_pass=$statistic:is_first=true,
