@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <tuple>
 
 namespace cli {
 namespace {
@@ -25,6 +26,17 @@ FrameBuffers middle_parts(const FrameBuffers& frames) {
                               (whole.frame().height - part.height) / 2));
     }
     return parts;
+}
+
+bool takes(pixweld::Graph& graph, const FrameBuffers& inputs) {
+    try {
+        for (uint32_t i = 0; i < graph.output_count(); ++i) {
+            std::ignore = graph.describe_output(frames_of(inputs), i);
+        }
+    } catch (const pixweld::Error&) {
+        return false; // As when it crops more than a small part has.
+    }
+    return true;
 }
 
 std::vector<float> all_samples(const pixweld::Context& context, const FrameBuffers& frames) {
@@ -67,7 +79,8 @@ Agreement check_against_reference(pixweld::Graph& graph, const std::string& text
                                   const FrameBuffers& inputs, const Options& options) {
     const pixweld::Context reference("reference");
     pixweld::Graph reference_graph = make_graph(reference, text, options);
-    const FrameBuffers parts = middle_parts(inputs);
+    const FrameBuffers middles = middle_parts(inputs);
+    const FrameBuffers& parts = takes(graph, middles) ? middles : inputs;
     const std::vector<float> got = all_samples(reference, run_once(graph, parts));
     const std::vector<float> wanted = all_samples(reference, run_once(reference_graph, parts));
 

@@ -171,6 +171,12 @@ Edge PipelineBuilder::result_of(const glsl::FilterProgram& program, const Block&
     const EdgeId first = inputs.empty() ? none : inputs[0];
     Edge result = edge(first);
     result.exact = false;
+    if (first != none && program.apply_inputs[0].is_table &&
+        program.alpha != glsl::AlphaNeed::Any) {
+        // A picture that is drawn from data is raw only if the caller's frames are.
+        result.alpha =
+            result.origin == none ? pxw_alpha{PXW_ALPHA_STRAIGHT} : input_alphas_[result.origin];
+    }
     result.alpha = alpha_needed(program, result.alpha);
     result.layout = program.is_channelwise ? result.layout : 0;
     for (size_t i = 0; i < inputs.size(); ++i) {

@@ -78,9 +78,12 @@ public:
             const Kept& kept = pipeline.kept[edge.kept];
             return {kept.is_age ? Home::Age : Home::Past, edge.kept, 0, kept.format, edge.size};
         }
-        const pxw_format format = holds_counts(id)          ? PXW_GRAY | PXW_F32
-                                  : fusion_ == Fusion::None ? pxw_format{PXW_RGBA32F}
-                                                            : storage_format(edge);
+        pxw_format format = storage_format(edge);
+        // Pixels that are scattered must be whole words.
+        if (fusion_ == Fusion::None || (edge.is_gray() && pipeline.stages[edge.stage].scatters())) {
+            format = (format & PXW_CHANNELS_MASK) | PXW_F32;
+        }
+        format = holds_counts(id) ? PXW_GRAY | PXW_F32 : format;
         return {Home::Intermediate, id, 0, format, edge.size};
     }
 

@@ -121,10 +121,10 @@ struct Pipeline {
 
 /// The least that holds a picture as well as docs/pixels.md promises.
 inline pxw_format storage_format(const Edge& edge) {
-    if (edge.exact) {
-        return (edge.is_gray() ? PXW_GRAY : PXW_RGBA) | edge.sample;
-    }
-    return edge.bounded ? PXW_RGBA16 : PXW_RGBA32F;
+    const pxw_format sample = edge.exact     ? edge.sample
+                              : edge.bounded ? pxw_format{PXW_U16}
+                                             : pxw_format{PXW_F32};
+    return (edge.is_gray() ? PXW_GRAY : PXW_RGBA) | sample;
 }
 
 inline Size size_in(std::span<const uint32_t> values, SizeId size) {

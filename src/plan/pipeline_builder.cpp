@@ -18,6 +18,7 @@ bool is_hdr(pxw_transfer transfer) {
 EdgeId PipelineBuilder::add_input(const FrameShape& shape) {
     const auto index = static_cast<uint32_t>(pipeline().input_formats.size());
     result_.pipeline.input_formats.push_back(shape.format);
+    input_alphas_.push_back(shape.alpha);
     if (shape.format == 0) {
         return none;
     }

@@ -104,6 +104,7 @@ private:
 
     BlockMaker& blocks_;
     Assumptions assumptions_;
+    std::vector<pxw_alpha> input_alphas_;
     uint32_t node_ = none;
     std::string_view node_name_;
     size_t states_before_node_ = 0;

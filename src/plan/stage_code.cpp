@@ -134,7 +134,8 @@ private:
     }
 
     Pixel cleaned_output(uint32_t index, Value quad) {
-        return cleaned(lanes_of(b_, quad), output(index).bounded);
+        const Pixel pixel = cleaned(lanes_of(b_, quad), output(index).bounded);
+        return output(index).is_gray() ? Pixel{pixel[0], pixel[0], pixel[0], b_.f32(1)} : pixel;
     }
 
     void write_anywhere(const ir::Inst& inst) {

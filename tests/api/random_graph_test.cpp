@@ -109,7 +109,8 @@ private:
     std::string value(const pxw_param_info& param) {
         std::ostringstream text;
         const std::string type = param.type;
-        const bool is_whole = type == "int" || type == "bool" || type == "enum";
+        const bool is_whole =
+            type.starts_with('i') || type == "uint" || type == "bool" || type == "enum";
         const uint32_t count = std::max(param.default_count, param.components);
         for (uint32_t i = 0; i < count; ++i) {
             // Halfway from the default, since extreme settings in a row leave a flat picture.
@@ -129,7 +130,7 @@ private:
         const pxw_filter_info& filter = pixweld::describe_filter(names[below(names.size())]);
         Step step = {{}, std::string(filter.name) + "=", std::string(filter.family) == "blur"};
         const size_t pictures = inputs.size() + steps_.size();
-        for (uint32_t i = 0; i < filter.input_count; ++i) {
+        for (uint32_t i = 0; i < std::max(1U, filter.required_input_count); ++i) {
             step.sources.push_back(i == 0 && below(4) != 0 ? pictures - 1 : below(pictures));
         }
         for (const pxw_param_info* param : std::span(filter.params, filter.param_count)) {
@@ -138,11 +139,13 @@ private:
         step.call += std::array{"enable=false", "amount=0.4", "amount=0.7",
                                 "amount=1"}[std::min<size_t>(below(10), 3)];
         steps_.push_back(step);
-        // Some filters need a table, or inputs of one size.
+        // Some filters need a table, or inputs of one size. Large results would be slow.
         outputs_ = {pictures};
+        pixweld::Frame result;
         if (failure_of([&] {
-                return Graph(context(), text()).describe_output(inputs);
-            }).starts_with(std::to_string(PXW_ERROR_GRAPH))) {
+                result = Graph(context(), text()).describe_output(inputs);
+            }).starts_with(std::to_string(PXW_ERROR_GRAPH)) ||
+            result.width * result.height > 10'000) {
             steps_.pop_back();
         }
     }

@@ -12,7 +12,8 @@ STORAGE_STEP = 1 / 65535
 MOST_ON_THRESHOLDS = 0.1
 
 for path in sorted(Path(__file__).parent.glob("*_models.py")):
-    importlib.import_module(path.stem)
+    if not path.stem.startswith("test_"):
+        importlib.import_module(path.stem)
 
 
 def inputs_for(name, width, height, translucent):
@@ -63,7 +64,9 @@ def assert_agrees(name, got, want, note, steady=None, raw=False):
     assert got.shape == want.shape, note
     assert np.isfinite(got).all(), note
     if MODELS[name].is_data:
-        np.testing.assert_allclose(got, want, rtol=1e-4, atol=1e-4, err_msg=str(note))
+        np.testing.assert_allclose(
+            got, want, rtol=MODELS[name].precision, atol=1e-4, err_msg=str(note)
+        )
         return
     if not raw:
         got, want = premultiply(got), premultiply(want)

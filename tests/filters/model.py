@@ -23,6 +23,7 @@ class Model:
     refuses: tuple = ()  # Ends of ranges, as settings, that make no sense on their own.
     sets_alpha: bool = False  # It is its job to make pixels clear or opaque.
     is_data: bool = False  # The result is unbounded numbers, and its fourth channel no alpha.
+    precision: float = 1e-4  # Of data, as a share of each number: one step of its format.
     steps: bool = False  # It has thresholds, so pixels that lie on one are not compared.
 
     def raw(self, *images, **params):
