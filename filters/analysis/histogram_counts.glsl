@@ -1,8 +1,7 @@
 /// Counts every pixel, clear ones too, by the byte in each of its channels as stored. The picture
 /// is 256x1 counts, with one channel if the input has one and otherwise four.
 /// Input: source. The picture.
-/// Result: vec4[256] histogram_counts. The same counts, exact past 2^24 too. Those of a one-channel
-/// input go to red, green and blue.
+/// Result: vec4[256] histogram_counts. The counts, exact at any size. Grey's are in r, g and b.
 /// Graph: [0]count_bins=stored_channels[out:1];[out:1]self[out:0]
 /// Data.
 
