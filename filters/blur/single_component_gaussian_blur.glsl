@@ -1,4 +1,4 @@
-/// Blurs the red channel with a Gaussian, and shows it as grey. A deviation of 0 copies the colours.
+/// Blurs the red channel with a Gaussian, and shows it as grey. At a deviation of 0 it copies.
 /// Alpha: any.
 /// Input: source. The picture.
 /// Graph: gaussian_blur=$blur_radius_in_pixels:$texel_spacing_multiplier:

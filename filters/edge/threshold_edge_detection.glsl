@@ -10,6 +10,7 @@ uniform float edge_strength = 1.0;  /// Multiplies the gradient. Range: 0 to 4.
 #include "gradient.glsl"
 
 vec4 apply() {
-    float edge = edge_strength * length(central_difference(luma_around(source, pxw_pixel)));
-    return drawn_grey(float(reaches(edge, threshold)), kept_alpha(source, pxw_pixel));
+    vec2 slope = central_difference(luma_around(source, pxw_pixel));
+    bool is_edge = is_steep(slope, edge_strength, threshold);
+    return drawn_grey(float(is_edge), kept_alpha(source, pxw_pixel));
 }

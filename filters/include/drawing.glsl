@@ -17,5 +17,5 @@ float up_to_white(float edge, float alpha) {
 
 // Allows for rounding, so that a tie with the threshold falls one way everywhere.
 bool reaches(float value, float threshold) {
-    return value >= threshold - 4e-6 * abs(threshold);
+    return value >= threshold - 1e-6 * abs(threshold);
 }

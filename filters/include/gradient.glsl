@@ -32,9 +32,16 @@ vec2 sobel(mat3 m) {
     return 2.0 * central_difference(m) + corner_difference(m);
 }
 
+// Above the rounding error of a gradient.
+const float gradient_noise = 2e-6;
+
+// A tie with the threshold counts, however it was rounded.
+bool is_steep(vec2 gradient, float strength, float threshold) {
+    return strength * (length(gradient) + gradient_noise) >= threshold;
+}
+
 // Whether the nearest of eight directions moves across, and down. Neither, if there is no gradient.
 bvec2 compass_axes(vec2 gradient) {
     const float tan_half_sector = 0.41421356;
-    const float rounding_noise = 2e-6;
-    return greaterThan(abs(gradient), max(tan_half_sector * abs(gradient.yx), rounding_noise));
+    return greaterThan(abs(gradient), max(tan_half_sector * abs(gradient.yx), gradient_noise));
 }

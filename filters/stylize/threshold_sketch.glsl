@@ -10,6 +10,6 @@ uniform float edge_strength = 1.0;  /// Multiplies the gradient. Range: 0 to 4.
 #include "gradient.glsl"
 
 vec4 apply() {
-    float edge = edge_strength * length(sobel(luma_around(source, pxw_pixel)));
-    return drawn_grey(float(!reaches(edge, threshold)), kept_alpha(source, pxw_pixel));
+    bool is_line = is_steep(sobel(luma_around(source, pxw_pixel)), edge_strength, threshold);
+    return drawn_grey(float(!is_line), kept_alpha(source, pxw_pixel));
 }

@@ -8,7 +8,6 @@ uniform float threshold = 0.2;             /// The least Sobel gradient that is 
 uniform float quantization_levels = 10.0;  /// Steps from black to white in each channel.
                                            /// Range: 1 to 32. Limits: 0.001 to inf.
 
-#include "drawing.glsl"
 #include "gradient.glsl"
 
 vec4 apply() {
@@ -17,6 +16,6 @@ vec4 apply() {
     float coverage = pxw_input_alpha == PXW_ALPHA_RAW ? 1.0 : max(c.a, 1e-6);
     // The allowance sends a colour halfway between two steps upwards, however it was rounded.
     vec3 steps = floor(c.rgb * (quantization_levels / coverage) + 0.50001);
-    bool is_outline = reaches(length(sobel(values)), threshold);
+    bool is_outline = is_steep(sobel(values), 1.0, threshold);
     return vec4(is_outline ? vec3(0.0) : steps * (coverage / quantization_levels), c.a);
 }

@@ -4,7 +4,7 @@ import numpy as np
 from model import MODELS, clamp, grey, luma, model, neighbors, ratio, split, with_alpha
 from pictures import noise, premultiply, unpremultiply
 
-STEPS = {"texel_width": 0.12, "texel_height": 0.09}
+STEPS = {"texel_width": 0.12}
 SQUARE = [(i, j) for j in (-1, 0, 1) for i in (-1, 0, 1)]
 ROUNDING = 1e-9  # Sampling at a pixel's centre is exact only to this, and ties must hold.
 
@@ -89,7 +89,7 @@ def emboss(image, is_raw, intensity=1, **steps):
     return convolved(image, ((-2 * k, -k, 0), (-k, 1, k), (0, k, 2 * k)), is_raw, **steps)
 
 
-GENTLE = ({"edge_strength": 0.3}, {"edge_strength": 0.3, "texel_width": 0.12})
+GENTLE = ({"edge_strength": 0.3}, {"edge_strength": 0.3} | STEPS)
 
 
 @model(*GENTLE, premultiplied=True)

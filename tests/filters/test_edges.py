@@ -1,4 +1,4 @@
-"""Small convolutions and the edge and corner detectors: quirks, ties, fringes and other programs."""
+"""Small convolutions, and edge and corner detectors: quirks, ties, fringes and other programs."""
 
 import subprocess
 
@@ -188,6 +188,21 @@ def test_peaks_past_white_are_told_apart(device):
     assert marks(device, name, image, threshold=600 / 255) == [(2, 1), (6, 1)]
     assert marks(device, name, image, threshold=601 / 255) == [(2, 1)]
     assert marks(device, name, counts / 255, threshold=601 / 255, packed_colorspace=1) == [(2, 1)]
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32])
+def test_hough_votes_are_plain_counts(reference, dtype):
+    plane = np.zeros((40, 32), dtype)
+    plane[:, 4], plane[10:30, 24] = 1, 1
+    votes = reference.run("parallel_coordinate_line_transform", greys(plane))[..., 0]
+
+    def peaks(threshold):
+        suppress = f"thresholded_non_maximum_suppression={threshold}:packed_colorspace=true"
+        got = reference.run_text(f"parallel_coordinate_line_transform,{suppress}", greys(plane))
+        return set(votes[got[..., 0] > 0])
+
+    assert len(peaks(10 / 255)) > 1
+    assert peaks(votes.max()) == {votes.max()}
 
 
 def test_packed_counts_carry(device):
