@@ -7,12 +7,16 @@ from pictures import noise
 from spatial_models import gaussian_blur
 
 
-def corner_peaks(image, measure, blur_radius_in_pixels=2, sensitivity=5, threshold=0.2):
+def corner_response(image, measure, blur_radius_in_pixels=2):
     """`measure` takes the structure tensor's smaller and larger eigenvalue."""
     products = gaussian_blur(xy_derivative(image), blur_radius_in_pixels)
     xx, yy, xy = products[..., 0], products[..., 1], 2 * products[..., 2] - 1
     tensors = np.moveaxis([[xx, xy], [xy, yy]], (0, 1), (2, 3))
-    response = sensitivity * measure(*np.split(np.linalg.eigvalsh(tensors), 2, axis=2))
+    return measure(*np.split(np.linalg.eigvalsh(tensors), 2, axis=2))
+
+
+def corner_peaks(image, measure, sensitivity=5, threshold=0.2, **blur):
+    response = sensitivity * corner_response(image, measure, **blur)
     return np.maximum(response, 0) * is_peak(response) >= threshold
 
 
