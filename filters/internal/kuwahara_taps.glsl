@@ -8,7 +8,8 @@ uniform sampler2D source;  /// The picture.
 uniform int radius = 3;         /// Steps on each side. Structural.
 uniform bool clockwise = true;  /// The order in which quadrants win a tie. Structural.
 
-const vec2 gpuimage_step = 1.0 / vec2(768.0, 1024.0);
+// GPUImage steps by the pixels of a picture of this size.
+const ivec2 gpuimage_size = ivec2(768, 1024);
 
 // Of the differences from the pixel's own colour, which are small where precision matters.
 struct Sums {
@@ -21,10 +22,17 @@ void add(inout Sums total, Sums part) {
     total.squares += part.squares;
 }
 
+vec4 tap(ivec2 pixel, ivec2 offset) {
+    if (!pxw_gpuimage || pxw_input_size == gpuimage_size) {
+        return texelFetch(source, pixel + offset, 0);
+    }
+    vec2 uv = (vec2(pixel) + 0.5) / vec2(pxw_input_size);
+    return texture(source, uv + vec2(offset) / vec2(gpuimage_size));
+}
+
 void add_tap(inout Sums total, ivec2 pixel, ivec2 offset, vec4 own) {
-    vec2 uv = (vec2(pixel) + 0.5) / vec2(pxw_input_size) + vec2(offset) * gpuimage_step;
-    vec4 gap = pxw_gpuimage ? vec4(texture(source, uv).rgb - own.rgb, 0.0)
-                            : texelFetch(source, pixel + offset, 0) - own;
+    vec4 gap = tap(pixel, offset) - own;
+    if (pxw_gpuimage) gap.a = 0.0;
     add(total, Sums(gap, dot(gap, gap)));
 }
 

@@ -118,7 +118,7 @@ def calmest_quadrant(image, radius, order):
 
 @model({"radius": 1}, {"radius": 4}, {"radius": 5}, {"radius": 6}, premultiplied=True, steps=True)
 def kuwahara(image, radius=3):
-    return calmest_quadrant(image, radius, ((0, 0), (1, 0), (1, 1), (0, 1)))
+    return calmest_quadrant(image, int(radius), ((0, 0), (1, 0), (1, 1), (0, 1)))
 
 
 @model(premultiplied=True, steps=True)
