@@ -11,7 +11,8 @@ float channel_median(ivec2 pixel, int side, int channel) {
     Square square;
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x < side; ++x) {
-            square.at[y * pitch + x] = texelFetch(source, pixel + ivec2(x, y) - side / 2, 0)[channel];
+            ivec2 offset = ivec2(x, y) - side / 2;
+            square.at[y * pitch + x] = texelFetch(source, pixel + offset, 0)[channel];
         }
     }
     return median_of(square, side);

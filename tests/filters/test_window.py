@@ -6,8 +6,8 @@ import subprocess
 import numpy as np
 import pytest
 from harness import RAW, Refusal
-from PIL import Image, ImageFilter
 from pictures import LEVEL, assert_near, flat, noise, row
+from PIL import Image, ImageFilter
 from window_models import over_rectangle
 
 STATISTICS = {"mean": np.mean, "minimum": np.min, "maximum": np.max}
@@ -63,7 +63,9 @@ def test_wide_box_is_an_even_ramp(device):
     assert_near(got[0, :, 0], want, tolerance=1e-4)
 
 
-@pytest.mark.parametrize(("name", "param"), [("kernel_closing", "kernel_size"), ("erosion", "radius")])
+@pytest.mark.parametrize(
+    ("name", "param"), [("kernel_closing", "kernel_size"), ("erosion", "radius")]
+)
 def test_new_size_compiles_nothing(device, name, param):
     image = noise(60, 40)
     device.run(name, image, **{param: 2})
@@ -107,10 +109,18 @@ def test_large_median_does_not_round_what_came_before(device):
     assert_near(got[..., 0], np.full((5, 5), 100 / 255 + 0.001), tolerance=LEVEL / 100)
 
 
+def test_large_median_of_a_mask_that_flips_on_every_row(device):
+    """The longest walks through the histogram."""
+    image = np.zeros((70, 3, 4), np.uint8)
+    image[::2] = 255
+    got = as_bytes(device, "kernel_median", image, form=RAW, kernel_size=9)
+    assert np.array_equal(got, over_rectangle(np.median, image, 9, 9))
+
+
 def test_largest_median(device):
     image = noise(3, 2)
-    want = over_rectangle(np.median, image, 255, 255)
-    assert np.array_equal(as_bytes(device, "kernel_median", image, kernel_size=255), want)
+    want = over_rectangle(np.median, image, 181, 181)
+    assert np.array_equal(as_bytes(device, "kernel_median", image, kernel_size=181), want)
 
 
 @pytest.mark.parametrize(
@@ -170,12 +180,21 @@ def test_alpha_is_kept_except_for_gpuimage(reference, name):
 def test_red_beyond_black_and_white_is_exact(device, name, statistic):
     image = data(12, 9)
     image[..., 3] = 1
-    assert np.array_equal(device.run(name, image)[..., 1], separably(statistic, image, 3, 3)[..., 0])
+    assert np.array_equal(
+        device.run(name, image)[..., 1], separably(statistic, image, 3, 3)[..., 0]
+    )
 
 
 @pytest.mark.parametrize(
     "text",
-    [*RED_FILTERS, "median", "kernel_median", "kernel_median=9", "kernel_erosion=27", "box_blur=14"],
+    [
+        *RED_FILTERS,
+        "median",
+        "kernel_median",
+        "kernel_median=9",
+        "kernel_erosion=33",
+        "box_blur=16",
+    ],
 )
 def test_one_channel_gives_what_grey_does(device, text):
     plane = noise(30, 20)[..., 0]
@@ -195,7 +214,8 @@ def test_even_opening_shifts_right_and_down(reference):
     [
         ("kernel_box_blur=0", "kernel_size_x"),
         ("kernel_dilation=0", "kernel_size"),
-        ("kernel_median=256", "255"),
+        ("kernel_median=182", "181"),
+        ("to_linear,kernel_median=65", "needs an 8-bit picture, and not in linear light"),
         ("erosion=-1", "radius"),
         ("rgb_dilation=3001:2", "spacing other than 1"),
     ],
@@ -238,7 +258,7 @@ def through_ffmpeg(graph, plane):
         ("kernel_closing", "dilation,erosion", 0),
         ("kernel_median=11", "median=5", 0),
         ("kernel_box_blur=7:3", "avgblur=3:sizeY=1", 1),  # FFmpeg truncates.
-        ("box_blur=14", "avgblur=14", 1),
+        ("box_blur=16", "avgblur=16", 1),
     ],
 )
 def test_agrees_with_ffmpeg(reference, text, graph, levels):

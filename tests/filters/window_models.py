@@ -6,11 +6,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 SPACED_CASES = (
     {"radius": 0},
-    {"radius": 13},
+    {"radius": 15},
     {"radius": 2, "vertical_texel_spacing": 1.5, "horizontal_texel_spacing": 3},
 )
-RADIUS_CASES = ({"radius": 0}, {"radius": 3}, {"radius": 13})
-SIZE_CASES = ({"kernel_size": 2}, {"kernel_size": 6}, {"kernel_size": 27})
+RADIUS_CASES = ({"radius": 0}, {"radius": 3}, {"radius": 15})
+SIZE_CASES = ({"kernel_size": 2}, {"kernel_size": 6}, {"kernel_size": 33})
 
 
 def windows(image, width, height):
@@ -105,7 +105,7 @@ def kernel_closing(image, kernel_size=3):
 
 @model(
     {"kernel_size_x": 2, "kernel_size_y": 4},
-    {"kernel_size_x": 27, "kernel_size_y": 18},
+    {"kernel_size_x": 31, "kernel_size_y": 18},
     {"kernel_size_x": 70, "kernel_size_y": 41},
     premultiplied=True,
 )
