@@ -4,6 +4,7 @@
 import argparse
 import json
 import math
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -13,27 +14,7 @@ from typing import Any
 Entry = dict[str, Any]
 
 BACKENDS = ["reference", "cpu", "vulkan"]
-# The catalogue's filters that must exist: whole families, less a few, and some others.
-FAMILIES = {"blend", "color"}
-EXCEPTIONS = {
-    "average_luminance_threshold",
-    "histogram_equalization",
-    "luma_equalization",
-    "rgba_to_yuv",
-    "yuv_to_rgba",
-}
-OTHERS = {
-    "box_blur",
-    "crop",
-    "gaussian_blur",
-    "hsv_adjust",
-    "kernel_gaussian_blur",
-    "null",
-    "sobel_edge_detection",
-    "swirl",
-    "unsharp_mask",
-    "vignette",
-}
+MANUAL = Path(__file__).resolve().parent.parent / "docs/gpuimage.md"
 # Tables that GPUImage has built in, and pixweld takes as further inputs.
 TABLE_INPUTS = {"amatorka": 1, "miss_etikate": 1, "soft_elegance": 2}
 
@@ -54,17 +35,34 @@ def same_value(got: Any, want: Any) -> bool:
 
 def differences(got: Entry, want: Entry) -> Iterator[str]:
     inputs = want["inputs"] + TABLE_INPUTS.get(want["name"], 0)
-    for key, wanted in (("family", want["family"]), ("inputs", inputs)):
+    upstream = want["upstream_class"] if want["origin"] == "gpuimage" else None
+    for key, wanted in (
+        ("family", want["family"]),
+        ("inputs", inputs),
+        ("gpuimage_class", upstream),
+    ):
         if got[key] != wanted:
             yield f"{key} is {got[key]}, not {wanted}"
     names, wanted_names = ([param["name"] for param in entry["params"]] for entry in (got, want))
-    if names != wanted_names:
+    if names[: len(wanted_names)] != wanted_names:  # Ours may go on.
         yield f"parameters are {names}, not {wanted_names}"
         return
-    for ours, theirs in zip(got["params"], want["params"], strict=True):
+    for ours, theirs in zip(got["params"], want["params"], strict=False):
         for key in ("type", "default", "values"):
             if key in theirs and not same_value(ours.get(key), theirs[key]):
                 yield f"{ours['name']} has the {key} {ours.get(key)}, not {theirs[key]}"
+
+
+def unlisted_differences(conformance: list[str], cases: list[Entry]) -> Iterator[str]:
+    """Without the compatibility switch, only filters whose quirks the manual lists may fail."""
+    quirks = MANUAL.read_text(encoding="utf-8").split("## Different in both modes")[0]
+    listed = {name for row in re.findall(r"^\|([^|]*)", quirks, re.M) for name in row.split("`")}
+    run = subprocess.run([*conformance, "--no-compat"], capture_output=True, text=True, check=False)
+    print(f"without --compat, {run.stdout.splitlines()[-1]}")
+    filter_of = {case["id"]: case["filter"] for case in cases}
+    for case, fault in re.findall(r"^FAIL (\S+): (.*)", run.stdout, re.M):
+        if filter_of[case] not in listed or fault.startswith("exit"):
+            yield f"{case}: fails without --compat, and docs/gpuimage.md does not say why: {fault}"
 
 
 def main() -> int:
@@ -76,20 +74,20 @@ def main() -> int:
     listing = subprocess.check_output([args.pixweld, "filters", "--json"])
     filters = {entry["name"]: entry for entry in json.loads(listing)}
     catalog = json.loads((args.shared / "gpuimage/catalog.json").read_text())
-    required = {entry["name"] for entry in catalog if entry["family"] in FAMILIES} - EXCEPTIONS
-    present = [entry for entry in catalog if entry["name"] in filters]
 
-    faults = [f"{name}: missing" for name in sorted((required | OTHERS) - filters.keys())]
-    for entry in present:
+    faults = []
+    for entry in catalog:
         name = entry["name"]
-        faults += [f"{name}: {fault}" for fault in differences(filters[name], entry)]
+        found = differences(filters[name], entry) if name in filters else ["missing"]
+        faults += [f"{name}: {fault}" for fault in found]
+    tool = [sys.executable, str(args.shared / "tools/conformance"), "--pixweld", args.pixweld]
     for backend in BACKENDS:
-        tool = [sys.executable, args.shared / "tools/conformance", "--pixweld", args.pixweld]
-        names = [entry["name"] for entry in present]
-        if subprocess.call([*tool, "--backend", backend, *names]):
+        if subprocess.call([*tool, "--backend", backend]):
             faults.append(f"conformance fails on {backend}")
+    cases = json.loads((args.shared / "gpuimage/golden/cases.json").read_text())
+    faults += unlisted_differences(tool, cases)
 
-    print("\n".join(faults) or f"{len(present)} filters match the catalogue")
+    print("\n".join(faults) or f"{len(catalog)} filters match the catalogue")
     return 1 if faults else 0
 
 

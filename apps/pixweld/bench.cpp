@@ -62,6 +62,7 @@ public:
 
     pixweld::Ticket run_next(pixweld::Graph& graph) {
         const Set& set = next();
+        graph.reset(); // Temporal filters then give a known picture, for the same work.
         return graph.run(set.input_frames, set.output_frames);
     }
 

@@ -59,6 +59,7 @@ FrameBuffers run_once(pixweld::Graph& graph, const FrameBuffers& inputs) {
     for (uint32_t i = 0; i < graph.output_count(); ++i) {
         outputs.emplace_back(graph.describe_output(frames_of(inputs), i));
     }
+    graph.reset();
     graph.run(frames_of(inputs), frames_of(outputs));
     return outputs;
 }

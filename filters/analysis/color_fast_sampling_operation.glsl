@@ -1,7 +1,7 @@
 /// Compares each pixel with a ring of eight, three steps away. Colour is the ring's mean less the
 /// pixel, halved, plus 0.5. Alpha is no opacity, but the direction in which the ring is brightest
 /// in the channels that differ: 0.5 is to the right, 0.75 down, and 0 and 1 are to the left.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImageColourFASTSamplingOperation.
 
 uniform sampler2D source;    /// The picture.
 uniform sampler2D smoothed;  /// A blurred copy, which the ring is read from.

@@ -1,5 +1,5 @@
 /// Gives the local_binary_pattern of each colour channel.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageColorLocalBinaryPatternFilter.
 
 uniform sampler2D source;  /// The picture.
 

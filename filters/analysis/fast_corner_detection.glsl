@@ -1,6 +1,6 @@
 /// Marks corners as white on black and lists them, by the FAST test: of the 16 pixels on a ring of
 /// radius 3, 12 in a row are all brighter than the centre or all darker.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImageFASTCornerDetectionFilter.
 /// Input: source. The picture.
 /// Result: vec2[] corners. Each as (x / width, y / height), in row-major order; at most 262,144.
 /// Graph: [0]luma_plane,fast_score=$threshold,self[marks];

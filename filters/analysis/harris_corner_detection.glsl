@@ -1,5 +1,6 @@
 /// Marks corners as white on black and lists them, by the measure of Harris and Stephens: the
 /// determinant of the structure tensor, less 0.04 of the square of its trace.
+/// GPUImage: GPUImageHarrisCornerDetectionFilter.
 /// Input: source. The picture.
 /// Result: vec2[] corners. Each as (x / width, y / height), in row-major order; at most 262,144.
 /// Graph: find_corners=harris:$blur_radius_in_pixels:$sensitivity:$threshold

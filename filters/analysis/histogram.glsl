@@ -1,5 +1,6 @@
 /// Counts the pixels at each of 256 levels, leaving out clear ones. The picture is 256x3 floats,
 /// black but for the counts in its middle row, which histogram_generator draws.
+/// GPUImage: GPUImageHistogramFilter.
 /// Input: source. The picture.
 /// Result: vec3[256] histogram. The counts of red, green and blue, or of luminance in all three.
 /// Graph: [0]count_bins=$histogram_type:$downsampling_factor[out:1];[out:1]self[out:0]

@@ -1,5 +1,6 @@
 /// Lists the straight lines among a picture's edges. The result shows the peaks of
 /// parallel_coordinate_line_transform that stand for them, as white on opaque black.
+/// GPUImage: GPUImageHoughTransformLineDetector.
 /// Input: source. The picture.
 /// Result: vec2[] lines. Each as a slope and an intercept for line_generator; at most 262,144.
 /// Graph: [0]luma_plane,canny_edge_detection=upper_threshold=$firm:lower_threshold=$faint,

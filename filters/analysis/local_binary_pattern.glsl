@@ -1,6 +1,6 @@
 /// Describes texture as an 8-bit grey, with a bit for each neighbour that is at least as red. Bit 0
 /// is the top right one, and the rest follow anticlockwise.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageLocalBinaryPatternFilter.
 
 uniform sampler2D source;  /// The picture, of which only red is read.
 

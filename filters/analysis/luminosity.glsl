@@ -1,4 +1,5 @@
 /// Reports the mean luminance, and passes the picture on unchanged.
+/// GPUImage: GPUImageLuminosity.
 /// Input: source. The picture.
 /// Result: float luminosity. The luminance of average_color, so clear pixels do not count.
 /// Graph: [0]null[out:0];[0]reduce=mean_color,self[out:1]

@@ -1,5 +1,6 @@
 /// Marks corners as white on black and lists them, by Noble's measure: the determinant of the
 /// structure tensor over its trace.
+/// GPUImage: GPUImageNobleCornerDetectionFilter.
 /// Input: source. The picture.
 /// Result: vec2[] corners. Each as (x / width, y / height), in row-major order; at most 262,144.
 /// Graph: find_corners=noble:$blur_radius_in_pixels:$sensitivity:$threshold

@@ -1,6 +1,6 @@
 /// Keeps the pixels whose red is the peak of the 3x3 pixels round them, and makes the rest black.
 /// The top row and the left column never hold a peak.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageNonMaximumSuppressionFilter.
 
 uniform sampler2D source;  /// The picture.
 

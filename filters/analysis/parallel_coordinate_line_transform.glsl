@@ -1,6 +1,7 @@
 /// Gives a Hough accumulator in parallel coordinates, where each straight line of the picture is a
 /// peak. Each pixel whose red is above 0 and whose row-major index is even draws two strokes, which
 /// add 1/255 to the pixels that they cover. The sums are floats and may pass 1.
+/// GPUImage: GPUImageParallelCoordinateLineTransformFilter.
 /// Input: source. The picture, such as the edges from canny_edge_detection.
 /// Data.
 /// Graph: line_votes=$even_only,self

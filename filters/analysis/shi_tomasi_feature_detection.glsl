@@ -1,5 +1,6 @@
 /// Marks corners as white on black and lists them, by the measure of Shi and Tomasi: twice the
 /// smaller eigenvalue of the structure tensor.
+/// GPUImage: GPUImageShiTomasiFeatureDetectionFilter.
 /// Input: source. The picture.
 /// Result: vec2[] corners. Each as (x / width, y / height), in row-major order; at most 262,144.
 /// Graph: find_corners=shi_tomasi:$blur_radius_in_pixels:$sensitivity:$threshold

@@ -1,6 +1,6 @@
 /// Makes a pixel white if its red reaches a threshold and is the peak of the 3x3 pixels round it,
 /// and otherwise black. The top row and the left column never hold a peak.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageThresholdedNonMaximumSuppressionFilter.
 
 uniform sampler2D source;  /// The picture.
 

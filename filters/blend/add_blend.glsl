@@ -1,5 +1,5 @@
 /// Adds the two layers, up to white.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageAddBlendFilter.
 
 #include "coverage.glsl"
 

@@ -1,5 +1,6 @@
 /// Mixes the top's colour into the base's by the top's alpha and a factor. The base keeps its
 /// alpha.
+/// GPUImage: GPUImageAlphaBlendFilter.
 
 uniform float mix_ = 0.5;  /// 0 gives the base. Range: 0 to 1.
 

@@ -1,4 +1,5 @@
 /// Gives the base the hue and saturation of the top, and keeps its luminosity.
+/// GPUImage: GPUImageColorBlendFilter.
 
 #include "nonseparable.glsl"
 

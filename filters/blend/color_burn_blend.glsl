@@ -1,5 +1,6 @@
 /// Darkens the base by dividing its inverse by the top; white changes nothing. Alpha is burnt like
 /// a colour channel, so a clear top pixel still acts.
+/// GPUImage: GPUImageColorBurnBlendFilter.
 
 #include "burn.glsl"
 

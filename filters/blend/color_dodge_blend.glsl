@@ -1,5 +1,5 @@
 /// Lightens the base by dividing it by the inverse of the top; black changes nothing.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageColorDodgeBlendFilter.
 
 #include "coverage.glsl"
 

@@ -1,5 +1,5 @@
 /// Takes the darker layer in each channel.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageDarkenBlendFilter.
 
 #include "coverage.glsl"
 

@@ -1,5 +1,5 @@
 /// Cross-fades from the base to the top, alpha included.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageDissolveBlendFilter.
 
 uniform float mix_ = 0.5;  /// 0 gives the base and 1 the top. Range: 0 to 1.
 

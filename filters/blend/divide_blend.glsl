@@ -1,5 +1,5 @@
 /// Divides the base by the top, up to white. A black top turns all but black to white.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageDivideBlendFilter.
 
 #include "coverage.glsl"
 

@@ -1,5 +1,5 @@
 /// Multiplies where the top is dark and screens where it is light.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageHardLightBlendFilter.
 
 #include "coverage.glsl"
 

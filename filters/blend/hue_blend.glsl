@@ -1,4 +1,5 @@
 /// Gives the base the hue of the top, and keeps its saturation and luminosity.
+/// GPUImage: GPUImageHueBlendFilter.
 
 #include "nonseparable.glsl"
 

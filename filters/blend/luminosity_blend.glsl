@@ -1,4 +1,5 @@
 /// Gives the base the luminosity of the top, and keeps its hue and saturation.
+/// GPUImage: GPUImageLuminosityBlendFilter.
 
 #include "nonseparable.glsl"
 

@@ -1,5 +1,5 @@
 /// Multiplies the two layers, which darkens; white changes nothing.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageMultiplyBlendFilter.
 
 #include "coverage.glsl"
 

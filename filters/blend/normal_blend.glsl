@@ -1,4 +1,5 @@
 /// Lays the top over the base, as its alpha says.
+/// GPUImage: GPUImageNormalBlendFilter.
 
 vec4 apply(vec4 base, vec4 top) {
     float showing = base.a * (1.0 - top.a);

@@ -1,5 +1,5 @@
 /// Multiplies where the base is dark and screens where it is light.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageOverlayBlendFilter.
 
 #include "coverage.glsl"
 

@@ -1,5 +1,6 @@
 /// Pastes without a seam, by giving the base the gradients of the top where the top is opaque. Each
 /// iteration spreads the change by one step.
+/// GPUImage: GPUImagePoissonBlendFilter.
 /// Input: base. The picture to paste into, which keeps its alpha.
 /// Input: top. The picture to paste.
 /// Graph: [0][1]self=repeat=$num_iterations

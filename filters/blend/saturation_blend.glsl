@@ -1,4 +1,5 @@
 /// Gives the base the saturation of the top, and keeps its hue and luminosity. Grey stays grey.
+/// GPUImage: GPUImageSaturationBlendFilter.
 
 #include "nonseparable.glsl"
 

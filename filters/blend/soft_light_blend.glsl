@@ -1,5 +1,5 @@
 /// Gently darkens the base where the top is dark and lightens it where the top is light.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageSoftLightBlendFilter.
 
 #include "coverage.glsl"
 

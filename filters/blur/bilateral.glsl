@@ -1,5 +1,6 @@
 /// Smooths but keeps edges, with nine taps down and then nine across, each counting for less the
 /// more it differs from the centre.
+/// GPUImage: GPUImageBilateralFilter.
 /// Input: source. The picture.
 /// Graph: bilateral_axis=vertical=true:spacing=$down:strictness=$distance_normalization_factor,
 /// Graph: gpuimage_store,

@@ -1,5 +1,5 @@
 /// Blurs by taking the mean of a square.
-/// Channelwise.
+/// Channelwise. GPUImage: GPUImageBoxBlurFilter.
 /// Input: source. The picture.
 /// Graph: color_window=mean:size=$size:spacing=$spacing:repeat=$blur_passes
 

@@ -1,4 +1,5 @@
 /// Blurs with a Gaussian.
+/// GPUImage: GPUImageGaussianBlurFilter.
 /// Input: source. The picture.
 /// Graph: [0]separable=radius=$radius:weights=$weights:spacing=$spacing:repeat=$blur_passes
 

@@ -1,4 +1,5 @@
 /// Blurs the inside of a circle, with nine taps down and then nine across. Its edge is hard.
+/// GPUImage: GPUImageGaussianBlurPositionFilter.
 /// Input: source. The picture.
 /// Graph: circle_blur_axis=vertical=true:spacing=$down:center=$blur_center:radius=$blur_radius,
 /// Graph: circle_blur_axis=vertical=false:spacing=$across:center=$blur_center:radius=$blur_radius

@@ -1,5 +1,5 @@
 /// Blurs everything but a circle.
-/// Alpha: premultiplied. Channelwise.
+/// Alpha: premultiplied. Channelwise. GPUImage: GPUImageGaussianSelectiveBlurFilter.
 /// Input: source. The picture.
 /// Graph: [0]gaussian_blur=$blur_radius_in_pixels[soft];
 /// Graph: [0][soft]self

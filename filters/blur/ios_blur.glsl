@@ -1,4 +1,5 @@
 /// The frosted glass of iOS 7: a wide blur of a reduced copy, pulled towards mid-grey.
+/// GPUImage: GPUImageiOSBlurFilter.
 /// Input: source. The picture.
 /// Graph: [0]resize=$reduced_width:$reduced_height,saturation=$saturation,
 /// Graph: gaussian_blur=$blur_radius_in_pixels

@@ -1,5 +1,5 @@
 /// Removes specks: each colour channel takes its median over 3x3 pixels. Alpha is kept.
-/// Channelwise.
+/// Channelwise. GPUImage: GPUImageMedianFilter.
 
 #include "median_network.glsl"
 #include "neighbors.glsl"

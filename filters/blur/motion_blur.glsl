@@ -1,5 +1,5 @@
 /// Blurs along a line, with nine taps.
-/// Alpha: premultiplied. Channelwise.
+/// Alpha: premultiplied. Channelwise. GPUImage: GPUImageMotionBlurFilter.
 
 #include "nine_taps.glsl"
 #include "pixels.glsl"

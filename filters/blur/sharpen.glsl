@@ -1,4 +1,5 @@
 /// Sharpens by moving each pixel away from its four neighbours.
+/// GPUImage: GPUImageSharpenFilter.
 
 #include "convolution.glsl"
 

@@ -1,5 +1,5 @@
 /// Blurs the red channel with a Gaussian, and shows it as grey. At a deviation of 0 it copies.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImageSingleComponentGaussianBlurFilter.
 /// Input: source. The picture.
 /// Graph: gaussian_blur=$blur_radius_in_pixels:$texel_spacing_multiplier:
 /// Graph: $blur_radius_as_fraction_of_image_width:$blur_radius_as_fraction_of_image_height:

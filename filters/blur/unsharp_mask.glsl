@@ -1,4 +1,5 @@
 /// Sharpens by moving away from a blurred copy.
+/// GPUImage: GPUImageUnsharpMaskFilter.
 /// Input: source. The picture.
 /// Graph: [0]separable=radius=$radius:weights=$weights[soft];
 /// Graph: [0][soft]self

@@ -1,5 +1,5 @@
 /// Blurs along the lines through a point, with nine taps that spread with distance from it.
-/// Alpha: premultiplied. Channelwise.
+/// Alpha: premultiplied. Channelwise. GPUImage: GPUImageZoomBlurFilter.
 
 #include "nine_taps.glsl"
 

@@ -1,5 +1,6 @@
 /// Makes a pixel black if it is over 0.05 darker than its surroundings, and otherwise white. This
 /// picks out ink under uneven light.
+/// GPUImage: GPUImageAdaptiveThresholdFilter.
 /// Input: source. The picture.
 /// Graph: [0]box_blur=$blur_radius_in_pixels[mean];
 /// Graph: [0][mean]self

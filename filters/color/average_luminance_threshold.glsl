@@ -1,4 +1,5 @@
 /// Makes each pixel white or black, by whether it is as bright as the same frame's luminosity.
+/// GPUImage: GPUImageAverageLuminanceThresholdFilter.
 /// Graph: [0]reduce=mean_color[mean];[0][mean]self
 /// Input: source. The picture.
 

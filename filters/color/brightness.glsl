@@ -1,4 +1,5 @@
 /// Adds a constant to each channel.
+/// GPUImage: GPUImageBrightnessFilter.
 
 uniform float brightness = 0.0;  /// 0 changes nothing. Range: -1 to 1.
 

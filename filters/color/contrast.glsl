@@ -1,4 +1,5 @@
 /// Scales each channel's distance from mid-grey.
+/// GPUImage: GPUImageContrastFilter.
 
 uniform float contrast = 1.0;  /// 1 changes nothing. Range: 0 to 4.
 

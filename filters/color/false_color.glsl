@@ -1,4 +1,5 @@
 /// Maps luminance to a gradient between two colours, whose alphas are unused.
+/// GPUImage: GPUImageFalseColorFilter.
 
 #include "luma.glsl"
 

@@ -1,4 +1,5 @@
 /// Raises each channel to a power. Negative values count as 0.
+/// GPUImage: GPUImageGammaFilter.
 
 uniform float gamma = 1.0;  /// The exponent: above 1 darkens. Range: 0 to 3.
 

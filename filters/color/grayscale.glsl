@@ -1,4 +1,5 @@
 /// Replaces each colour with the grey of its luminance.
+/// GPUImage: GPUImageGrayscaleFilter.
 
 #include "luma.glsl"
 

@@ -1,4 +1,5 @@
 /// Removes or adds a white veil, whose strength can change from top to bottom.
+/// GPUImage: GPUImageHazeFilter.
 
 uniform float distance_ = 0.2;  /// The veil to remove at the top; below 0 adds one.
                                 /// Range: -0.3 to 0.3.

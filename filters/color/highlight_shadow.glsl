@@ -1,4 +1,5 @@
 /// Lifts the shadows and darkens the highlights.
+/// GPUImage: GPUImageHighlightShadowFilter.
 
 uniform float shadows = 0.0;     /// Above 0 lifts them. Range: 0 to 1. Limits: -0.99 to inf.
 uniform float highlights = 1.0;  /// Below 1 darkens them. Range: 0 to 1. Limits: -inf to 1.99.

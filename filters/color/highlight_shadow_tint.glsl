@@ -1,4 +1,5 @@
 /// Tints the shadows with one colour and the highlights with another.
+/// GPUImage: GPUImageHighlightShadowTintFilter.
 
 #include "luma.glsl"
 

@@ -1,4 +1,5 @@
 /// Spreads the levels so that each is about as common as any other. Clear pixels are not counted.
+/// GPUImage: GPUImageHistogramEqualizationFilter.
 /// Input: source. The picture.
 /// Graph: [0]count_bins=$histogram_type:$downsampling_factor,equalizing_curves[curves];
 /// Graph: [0][curves]self

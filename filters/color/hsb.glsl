@@ -1,4 +1,5 @@
 /// Rotates hue and scales saturation, both at constant luminance, and then scales brightness.
+/// GPUImage: GPUImageHSBFilter.
 
 uniform float hue = 0.0;         /// In degrees; red moves towards yellow. Range: -360 to 360.
 uniform float saturation = 1.0;  /// 0 gives grey. Range: 0 to 2.

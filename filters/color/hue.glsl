@@ -1,4 +1,5 @@
 /// Rotates colours round the grey axis of YIQ, which keeps their luminance.
+/// GPUImage: GPUImageHueFilter.
 
 uniform float hue = 90.0;  /// In degrees; red moves towards yellow. Range: -360 to 360.
 

@@ -1,5 +1,6 @@
 /// Stretches an input range over an output range, with a gamma curve between them. Each parameter
 /// has a red, a green and a blue value.
+/// GPUImage: GPUImageLevelsFilter.
 
 uniform vec3 min_ = vec3(0.0);     /// The input's black point. Range: 0 to 1.
 uniform vec3 gamma = vec3(1.0);    /// Above 1 lightens. Range: 0 to 4. Limits: 0 to inf.

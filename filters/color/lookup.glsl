@@ -1,5 +1,6 @@
 /// Maps colours through a table in GPUImage's layout: a 512x512 picture of 8x8 tiles, one for each
 /// level of blue, with red running across a tile and green down it.
+/// GPUImage: GPUImageLookupFilter.
 
 #include "color_cube.glsl"
 

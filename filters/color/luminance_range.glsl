@@ -1,4 +1,5 @@
 /// Pulls luminance towards mid-grey, and keeps the differences between channels.
+/// GPUImage: GPUImageLuminanceRangeFilter.
 
 #include "luma.glsl"
 

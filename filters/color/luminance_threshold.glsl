@@ -1,4 +1,5 @@
 /// Makes each pixel white or black by its luminance.
+/// GPUImage: GPUImageLuminanceThresholdFilter.
 
 #include "luma.glsl"
 

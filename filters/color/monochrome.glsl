@@ -1,4 +1,5 @@
 /// Redraws the picture in shades of one colour, from black to white.
+/// GPUImage: GPUImageMonochromeFilter.
 
 #include "luma.glsl"
 #include "overlay.glsl"

@@ -1,4 +1,5 @@
 /// Multiplies alpha by a factor.
+/// GPUImage: GPUImageOpacityFilter.
 
 uniform float opacity = 1.0;  /// 0 makes the picture clear. Range: 0 to 1.
 

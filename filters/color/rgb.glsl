@@ -1,4 +1,5 @@
 /// Multiplies each channel by its own factor.
+/// GPUImage: GPUImageRGBFilter.
 
 uniform float red = 1.0;    /// The factor for red. Range: 0 to 4.
 uniform float green = 1.0;  /// The factor for green. Range: 0 to 4.

@@ -1,4 +1,5 @@
 /// Scales each colour's distance from the grey of its luminance.
+/// GPUImage: GPUImageSaturationFilter.
 
 #include "luma.glsl"
 

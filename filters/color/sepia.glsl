@@ -1,4 +1,5 @@
 /// Tones the picture brown, like an old print.
+/// GPUImage: GPUImageSepiaFilter.
 
 uniform float intensity = 1.0;  /// 0 changes nothing. Range: 0 to 1.
 

@@ -1,4 +1,5 @@
 /// Shifts the hues near that of skin, and leaves the others.
+/// GPUImage: GPUImageSkinToneFilter.
 
 #include "hexcone.glsl"
 

@@ -1,4 +1,5 @@
 /// Inverts the pixels whose luminance is above a threshold.
+/// GPUImage: GPUImageSolarizeFilter.
 
 #include "luma.glsl"
 

@@ -1,4 +1,5 @@
 /// Changes saturation in proportion to how colourful a pixel is, and keeps its highest channel.
+/// GPUImage: GPUImageVibranceFilter.
 
 #include "hexcone.glsl"
 

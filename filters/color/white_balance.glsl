@@ -1,4 +1,5 @@
 /// Makes the picture warmer or cooler, and greener or more magenta.
+/// GPUImage: GPUImageWhiteBalanceFilter.
 
 #include "overlay.glsl"
 

@@ -1,5 +1,5 @@
 /// Magnifies or shrinks a round patch, most in the middle and not at all from the radius outwards.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImageBulgeDistortionFilter.
 
 #include "aspect.glsl"
 

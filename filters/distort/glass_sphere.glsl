@@ -1,5 +1,6 @@
 /// Shows the middle of the picture upright in a ball with a bright rim and a highlight. The rest is
 /// clear.
+/// GPUImage: GPUImageGlassSphereFilter.
 
 uniform sampler2D source;  /// The picture.
 

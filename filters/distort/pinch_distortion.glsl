@@ -1,5 +1,5 @@
 /// Pulls the picture towards a point, most in the middle and not at all from the radius outwards.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImagePinchDistortionFilter.
 
 #include "aspect.glsl"
 

@@ -1,5 +1,5 @@
 /// Shows the middle of the picture upside down in a ball. The rest is clear.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImageSphereRefractionFilter.
 
 uniform sampler2D source;  /// The picture.
 

@@ -1,6 +1,6 @@
 /// Doubles the width of the columns, and the height of the rows, near a point. Those a quarter of
 /// the picture away stay in place.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImageStretchDistortionFilter.
 
 uniform sampler2D source;  /// The picture.
 

@@ -1,5 +1,5 @@
 /// Twists the picture round a point, most in the middle and not at all from the radius outwards.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImageSwirlFilter.
 
 uniform sampler2D source;  /// The picture.
 

@@ -1,6 +1,6 @@
 /// Finds edges as thin white lines on black, by Canny's method. A faint edge is kept if it touches
 /// a firm one, but is not traced further.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageCannyEdgeDetectionFilter.
 /// Input: source. The picture.
 /// Graph: [0]luma_plane,gaussian_blur=$blur_radius_in_pixels:$blur_texel_spacing_multiplier,
 /// Graph: gpuimage_canny=$upper_threshold:$lower_threshold:$texel_width:$texel_height:

@@ -1,4 +1,5 @@
 /// Replaces each colour with a weighted sum of the 3x3 pixels round it. Alpha is kept.
+/// GPUImage: GPUImage3x3ConvolutionFilter.
 
 uniform sampler2D source;  /// The picture.
 

@@ -1,6 +1,6 @@
 /// Thins edges to the pixels whose gradient is at least that of both neighbours along it. They are
 /// grey between the two thresholds, and white above.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageDirectionalNonMaximumSuppressionFilter.
 
 uniform sampler2D source;  /// A map from directional_sobel_edge_detection.
 

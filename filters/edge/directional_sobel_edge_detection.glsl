@@ -1,6 +1,6 @@
 /// Gives an opaque map of the Sobel gradient. Red is its size. Green and blue are the nearest of
 /// eight directions, across and down: 0 for backwards, 0.5 for neither and 1 for forwards.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageDirectionalSobelEdgeDetectionFilter.
 
 uniform sampler2D source;  /// The picture, of which only red is read.
 

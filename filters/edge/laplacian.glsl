@@ -1,4 +1,5 @@
 /// Shows the second derivative of each channel, with mid-grey for 0.
+/// GPUImage: GPUImageLaplacianFilter.
 
 uniform sampler2D source;  /// The picture.
 

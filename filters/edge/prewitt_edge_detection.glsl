@@ -1,5 +1,5 @@
 /// Shows edges as white on black: the size of the Prewitt gradient of luminance.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImagePrewittEdgeDetectionFilter.
 
 uniform sampler2D source;  /// The picture.
 

@@ -1,5 +1,5 @@
 /// Makes a pixel white where the luminance on its two sides differs enough, and otherwise black.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageThresholdEdgeDetectionFilter.
 
 uniform sampler2D source;  /// The picture.
 

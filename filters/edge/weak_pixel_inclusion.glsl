@@ -1,6 +1,6 @@
 /// Makes a pixel white if it is at least 0.01 and the 3x3 pixels round it add up to at least 1.5,
 /// and otherwise black. This keeps the faint edges that touch firm ones.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageWeakPixelInclusionFilter.
 
 uniform sampler2D source;  /// The picture, of which only red is read.
 

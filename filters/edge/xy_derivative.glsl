@@ -1,6 +1,6 @@
 /// Gives the products of the Prewitt gradient (x, y) of luminance that corner detectors start from,
 /// as the opaque colour (x², y², (xy + 1) / 2), clamped to the range from 0 to 1.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageXYDerivativeFilter.
 
 uniform sampler2D source;  /// The picture.
 

@@ -1,4 +1,5 @@
 /// Draws a cross at each point, on a clear picture.
+/// GPUImage: GPUImageCrosshairGenerator.
 /// Input: source. Gives only the size, if output_size is unset. Optional.
 /// Graph: [0]solid_color_generator=color=$ink:output_size=$output_size[ink];
 /// Graph: self[marks];

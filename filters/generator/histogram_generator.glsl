@@ -1,4 +1,5 @@
 /// Draws the result of histogram as a bar chart, with red, green and blue bars added together.
+/// GPUImage: GPUImageHistogramGenerator.
 
 uniform sampler2D histogram;  /// Its middle row gives the heights, and 1 is the top. Table.
 

@@ -1,5 +1,6 @@
 /// Draws straight lines across a clear picture, with no antialiasing. Where they cross, their
 /// colours add up.
+/// GPUImage: GPUImageLineGenerator.
 /// Input: source. Gives only the size, if output_size is unset. Optional.
 /// Graph: [0]solid_color_generator=color=$ink:output_size=$output_size[ink];
 /// Graph: self[marks];

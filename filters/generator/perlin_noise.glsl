@@ -1,4 +1,5 @@
 /// Fills a picture with smooth gradient noise between two colours.
+/// GPUImage: GPUImagePerlinNoiseFilter.
 
 uniform sampler2D source;  /// Gives only the size, if output_size is unset. Optional.
 

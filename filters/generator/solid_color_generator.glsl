@@ -1,4 +1,5 @@
 /// Fills a picture with one colour.
+/// GPUImage: GPUImageSolidColorGenerator.
 /// Input: source. Gives the size, if output_size is unset, and perhaps the alpha. Optional.
 
 uniform vec4 color = vec4(0.0, 0.0, 0.5, 1.0);  /// With straight alpha. Range: 0 to 1.

@@ -1,6 +1,6 @@
 /// Packs the reds of each 2x2 block, row by row, into the four channels of one pixel. The result
 /// is half as wide and high; an odd size is resampled.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImageColorPackingFilter.
 
 uniform sampler2D source;  /// The picture.
 

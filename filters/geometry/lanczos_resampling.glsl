@@ -1,6 +1,6 @@
 /// Resizes with a Lanczos kernel of two lobes, which widens with the reduction. `scale` has more
 /// choices.
-/// Alpha: any. Channelwise.
+/// Alpha: any. Channelwise. GPUImage: GPUImageLanczosResamplingFilter.
 /// Input: source. The picture.
 /// Graph: resample=kernel=lanczos2:size=$size:across=$across:down=$down:enable=$follows_scale,
 /// Graph: gpuimage_lanczos_axis=vertical=true:size=$size:enable=$is_fixed,

@@ -1,6 +1,6 @@
 /// Moves the picture as a flat sheet, by an affine or a 3D matrix, on a canvas of the same size.
 /// The picture runs from -1 to 1 across, and y points down. Its edges are not antialiased.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImageTransformFilter.
 
 #include "fill.glsl"
 

@@ -12,8 +12,7 @@ bool by_histogram;
 bool by_search;
 
 void setup() {
-    bool has_256_levels = (pxw_input_format & PXW_SAMPLE_MASK) == PXW_U8 &&
-                          pxw_input_transfer != PXW_TRANSFER_LINEAR;
+    bool has_256_levels = (pxw_input_format & PXW_SAMPLE_MASK) == PXW_U8 && pxw_input_bounded;
     by_network = radius >= 1 && radius <= 3;
     by_histogram = radius > 3 && has_256_levels;
     by_search = radius > 3 && !has_256_levels;

@@ -15,7 +15,7 @@ ivec2 output_size() {
 // Lines by blocks.
 ivec2 work_size() {
     ivec2 lines_by_length = vertical ? pxw_input_size : pxw_input_size.yx;
-    return by_blocks ? (lines_by_length - 1) / ivec2(1, taps) + 1 : ivec2(1);
+    return by_blocks ? (lines_by_length - 1) / ivec2(1, taps) + 1 : ivec2(0);
 }
 
 void scatter(ivec2 worker) {
@@ -27,7 +27,7 @@ void scatter(ivec2 worker) {
     vec4 tail = statistic == mean ? vec4(0.0) : head;
     pxw_put(0, end, head);
     pxw_put(1, start, tail);
-    for (int i = 1; i < (by_blocks ? taps : 0); ++i) {
+    for (int i = 1; i < taps; ++i) {
         head = joined(head, axis_tap(source, pivot, -i));
         tail = joined(tail, axis_tap(source, pivot, i));
         pxw_put(0, end - i * onward, finished(head, i + 1));

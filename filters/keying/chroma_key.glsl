@@ -1,4 +1,5 @@
 /// Makes colours near a key clear, as for a green screen.
+/// GPUImage: GPUImageChromaKeyFilter.
 
 #include "chroma_key.glsl"
 

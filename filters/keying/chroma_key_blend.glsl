@@ -1,4 +1,5 @@
 /// Shows a second picture where the first has colours near a key, as for a green screen.
+/// GPUImage: GPUImageChromaKeyBlendFilter.
 /// Input: subject. The picture with the screen.
 /// Input: background. What replaces the screen.
 

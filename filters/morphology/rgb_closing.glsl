@@ -1,5 +1,5 @@
 /// Fills dark or clear holes: `rgb_dilation`, then `rgb_erosion`.
-/// Channelwise.
+/// Channelwise. GPUImage: GPUImageRGBClosingFilter.
 /// Input: source. The picture.
 /// Graph: color_window=maximum:size=$size,color_window=minimum:size=$size
 

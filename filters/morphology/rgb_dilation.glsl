@@ -1,5 +1,5 @@
 /// Grows bright and opaque areas: each channel, alpha included, takes its maximum over a square.
-/// Channelwise.
+/// Channelwise. GPUImage: GPUImageRGBDilationFilter.
 /// Input: source. The picture.
 /// Graph: color_window=maximum:size=$size:spacing=$spacing
 

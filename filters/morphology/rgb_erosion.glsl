@@ -1,5 +1,5 @@
 /// Shrinks bright and opaque areas: each channel, alpha included, takes its minimum over a square.
-/// Channelwise.
+/// Channelwise. GPUImage: GPUImageRGBErosionFilter.
 /// Input: source. The picture.
 /// Graph: color_window=minimum:size=$size:spacing=$spacing
 

@@ -1,5 +1,5 @@
 /// Removes bright or opaque specks: `rgb_erosion`, then `rgb_dilation`.
-/// Channelwise.
+/// Channelwise. GPUImage: GPUImageRGBOpeningFilter.
 /// Input: source. The picture.
 /// Graph: color_window=minimum:size=$size,color_window=maximum:size=$size
 

@@ -1,4 +1,5 @@
 /// Imitates a CGA screen: 200 by 320 cells, each black, white, cyan or magenta.
+/// GPUImage: GPUImageCGAColorspaceFilter.
 
 #include "cells.glsl"
 

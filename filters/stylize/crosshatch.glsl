@@ -1,4 +1,5 @@
 /// Shades with black diagonal lines on white: up to four sets, the more the darker a pixel is.
+/// GPUImage: GPUImageCrosshatchFilter.
 
 #include "aspect.glsl"
 #include "luma.glsl"

@@ -1,4 +1,5 @@
 /// Makes the picture look raised, as if lit from the top left.
+/// GPUImage: GPUImageEmbossFilter.
 
 uniform sampler2D source;  /// The picture.
 

@@ -1,4 +1,5 @@
 /// Draws a black dot on white in each square cell. The darker the cell's centre, the larger it is.
+/// GPUImage: GPUImageHalftoneFilter.
 
 #include "aspect.glsl"
 #include "cells.glsl"

@@ -1,6 +1,6 @@
 /// Gives every pixel the colour of the nearest opaque one, by jump flooding. If those seeds hold
 /// their own positions, the result is a map for `voronoi_consumer`.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImageJFAVoronoiFilter.
 /// Input: seeds. A picture that is clear but for some opaque pixels.
 /// Graph: [0]flood_seeds, flood_jump=1,
 /// Graph: flood_jump=32768, flood_jump=16384, flood_jump=8192, flood_jump=4096,

@@ -1,5 +1,6 @@
 /// Gives the look of an oil painting. Of the four squares that have a pixel as a corner, it takes
 /// the mean colour of the one that varies least, which smooths and keeps edges.
+/// GPUImage: GPUImageKuwaharaFilter.
 /// Input: source. The picture.
 /// Graph: kuwahara_taps=$radius:enable=$by_taps, kuwahara_windows=$radius:enable=$by_windows
 

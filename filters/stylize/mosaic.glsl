@@ -1,4 +1,5 @@
 /// Rebuilds a picture from the tiles of a sheet, choosing one for each cell by its brightness.
+/// GPUImage: GPUImageMosaicFilter.
 
 #include "cells.glsl"
 

@@ -1,5 +1,5 @@
 /// Fills square cells with the colour at their centres.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImagePixellateFilter.
 
 #include "cells.glsl"
 

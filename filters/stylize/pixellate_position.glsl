@@ -1,5 +1,5 @@
 /// Like `pixellate`, but only within a circle.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImagePixellatePositionFilter.
 
 #include "aspect.glsl"
 #include "cells.glsl"

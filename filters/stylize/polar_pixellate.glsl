@@ -1,6 +1,6 @@
 /// Fills cells that are cut by rings round a point and by rays from it. Distances are fractions of
 /// the width and height, so the rings have the picture's shape.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImagePolarPixellateFilter.
 
 #include "aspect.glsl"
 #include "pixels.glsl"

@@ -1,5 +1,5 @@
 /// Draws a dot on black in each square cell, with the colour at its centre.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImagePolkaDotFilter.
 
 #include "aspect.glsl"
 #include "cells.glsl"

@@ -1,5 +1,5 @@
 /// Rounds each channel, alpha included, to a few evenly spaced levels.
-/// Channelwise.
+/// Channelwise. GPUImage: GPUImagePosterizeFilter.
 
 uniform int color_levels = 10;  /// Steps from black to white; there is one level more.
                                 /// Range: 1 to 256. Limits: 1 to inf.

@@ -1,5 +1,5 @@
 /// Draws edges as pencil lines on white: the inverse of sobel_edge_detection.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageSketchFilter.
 
 uniform sampler2D source;  /// The picture.
 

@@ -1,4 +1,5 @@
 /// Makes a cartoon of a blurred copy, so that noise is not outlined.
+/// GPUImage: GPUImageSmoothToonFilter.
 /// Input: source. The picture.
 /// Graph: gaussian_blur=$blur_radius_in_pixels,gpuimage_store,
 /// Graph: toon=$threshold:$quantization_levels:$texel_width:$texel_height

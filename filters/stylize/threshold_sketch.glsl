@@ -1,5 +1,5 @@
 /// Draws edges as solid black lines on white.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageThresholdSketchFilter.
 
 uniform sampler2D source;  /// The picture.
 

@@ -1,5 +1,5 @@
 /// Makes a cartoon: flat colours with black outlines.
-/// Alpha: premultiplied.
+/// Alpha: premultiplied. GPUImage: GPUImageToonFilter.
 
 uniform sampler2D source;  /// The picture.
 

@@ -1,5 +1,6 @@
 /// Fades the picture to a colour with distance from a point. Distances are fractions of the width
 /// and height, so the fade has the picture's shape.
+/// GPUImage: GPUImageVignetteFilter.
 
 uniform vec2 vignette_center = vec2(0.5);  /// Where distance is measured from. Range: 0 to 1.
 uniform vec3 vignette_color = vec3(0.0);   /// What it fades to. Range: 0 to 1.

@@ -1,5 +1,5 @@
 /// Fills each cell of a Voronoi map with the picture's colour at the cell's seed.
-/// Alpha: any.
+/// Alpha: any. GPUImage: GPUImageVoronoiConsumerFilter.
 
 #include "cells.glsl"
 

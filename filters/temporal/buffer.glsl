@@ -1,5 +1,5 @@
 /// Delays the picture by a number of frames. Until that many have come, it shows the current one.
-/// Alpha: any. Channelwise.
+/// Alpha: any. Channelwise. GPUImage: GPUImageBuffer.
 
 uniform sampler2D earlier;  /// Past: current.
 

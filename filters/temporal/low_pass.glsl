@@ -1,5 +1,5 @@
 /// A running average of the frames, which fades in from black. What moves leaves a trail.
-/// Alpha: premultiplied. Channelwise.
+/// Alpha: premultiplied. Channelwise. GPUImage: GPUImageLowPassFilter.
 
 uniform sampler2D average;  /// Past: result.
 

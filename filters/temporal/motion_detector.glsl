@@ -1,6 +1,7 @@
 /// Finds the pixels whose colour is 0.2 or more from their low_pass. Each is shown opaque, with its
 /// position in red and green and full blue, and the rest are clear. As low_pass fades in from
 /// black, bright pixels count as moving in the first frames.
+/// GPUImage: GPUImageMotionDetector.
 /// Input: source. The picture.
 /// Result: vec2? motion_centroid. Their mean position, from 0 to 1, if there are any.
 /// Result: float motion_intensity. Their share of the picture.

@@ -86,6 +86,7 @@ public:
         for (const auto& [word, place] :
              {std::pair("pxw_gpuimage", header::gpuimage),
               std::pair("pxw_input_format", header::input_format),
+              std::pair("pxw_input_bounded", header::input_bounded),
               std::pair("pxw_input_alpha", header::input_alpha),
               std::pair("pxw_input_transfer", header::input_transfer)}) {
             if (name == word) {
@@ -131,7 +132,7 @@ public:
         run(filter_.output_size, header::output_size, 1);
         run(filter_.output_format, header::output_format, 0);
         run(filter_.output_transfer, header::output_transfer, 0);
-        run(filter_.work_size, header::work_size, 1);
+        run(filter_.work_size, header::work_size, 0);
         run(filter_.delay, header::delay, 1);
     }
 

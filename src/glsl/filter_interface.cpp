@@ -14,10 +14,10 @@ namespace {
 
 using namespace glslang;
 
-constexpr std::array<std::string_view, 10> built_in_names = {
-    "pxw_pixel",       "pxw_uv",           "pxw_size",           "pxw_input_size",
-    "pxw_input_sizes", "pxw_input_format", "pxw_input_transfer", "pxw_input_alpha",
-    "pxw_frame",       "pxw_gpuimage"};
+constexpr std::array<std::string_view, 11> built_in_names = {
+    "pxw_pixel",         "pxw_uv",           "pxw_size",           "pxw_input_size",
+    "pxw_input_sizes",   "pxw_input_format", "pxw_input_transfer", "pxw_input_alpha",
+    "pxw_input_bounded", "pxw_frame",        "pxw_gpuimage"};
 
 std::string public_name(const Symbol& symbol) {
     const std::string_view name = view_of(symbol.getName());
@@ -405,7 +405,7 @@ std::string filter_preamble() {
         "uniform ivec2 pxw_pixel, pxw_size, pxw_input_size, pxw_input_sizes[{}];\n"
         "uniform vec2 pxw_uv;\n"
         "uniform int pxw_input_format, pxw_input_transfer, pxw_input_alpha, pxw_frame;\n"
-        "uniform bool pxw_gpuimage;\n"
+        "uniform bool pxw_input_bounded, pxw_gpuimage;\n"
         "void pxw_require(bool condition);\n"
         "void pxw_put(ivec2 at, vec4 c);\n"
         "void pxw_put(int index, ivec2 at, vec4 c);\n"

@@ -22,8 +22,9 @@ constexpr uint32_t work_size = 7;
 constexpr uint32_t delay = 9;
 constexpr uint32_t frame = 10; ///< Only a name: the planner answers a load of it.
 constexpr uint32_t input_alpha = 11;
+constexpr uint32_t input_bounded = 12;
 constexpr uint32_t max_inputs = 16;
-constexpr uint32_t input_size(uint32_t input) { return 12 + 2 * input; }
+constexpr uint32_t input_size(uint32_t input) { return 13 + 2 * input; }
 constexpr uint32_t words = input_size(max_inputs);
 } // namespace header
 

@@ -23,8 +23,8 @@ std::vector<std::pair<uint32_t, uint32_t>> constants_of(const glsl::FilterProgra
             constants.emplace_back(place, block[place]);
         }
     };
-    for (const uint32_t place :
-         {header::gpuimage, header::input_format, header::input_transfer, header::input_alpha}) {
+    for (const uint32_t place : {header::gpuimage, header::input_format, header::input_transfer,
+                                 header::input_alpha, header::input_bounded}) {
         compile_in(place, 1);
     }
     for (uint32_t i = 0; i < program.apply_inputs.size(); ++i) {
@@ -105,8 +105,9 @@ std::vector<EdgeId> PipelineBuilder::add_filter(const graph::Filter& filter, Set
             inputs[i] = with_size(inputs[i], result.size);
         }
         if (inputs[i] != none && !program.apply_inputs[i].is_table) {
-            inputs[i] = with_alpha(with_color(inputs[i], first.transfer, first.primaries),
-                                   alpha_needed(program, first.alpha));
+            inputs[i] = with_alpha(
+                with_color(inputs[i], first.transfer, first.primaries, untagged_transfer(first)),
+                alpha_needed(program, first.alpha));
         }
     }
     const size_t first_past = inputs.size();
@@ -145,11 +146,18 @@ std::vector<EdgeId> PipelineBuilder::add_filter(const graph::Filter& filter, Set
     return outputs;
 }
 
+pxw_transfer PipelineBuilder::untagged_transfer(const Edge& first) const {
+    const pxw_transfer arrived = first.origin == none ? 0 : inputs_[first.origin].transfer;
+    return first.transfer != PXW_TRANSFER_LINEAR ? first.transfer
+           : arrived != 0                        ? arrived
+                                                 : pxw_transfer{PXW_TRANSFER_SRGB};
+}
+
 InputFacts PipelineBuilder::facts_of(const glsl::FilterProgram& program,
                                      std::span<const EdgeId> inputs) const {
     const Edge first = edge(inputs.empty() ? none : inputs[0]);
     InputFacts facts = {std::vector<Size>(inputs.size()), first.format(), first.transfer,
-                        alpha_needed(program, first.alpha)};
+                        alpha_needed(program, first.alpha), first.bounded};
     std::ranges::transform(inputs, facts.sizes.begin(), [&](EdgeId id) { return size_of(id); });
     return facts;
 }
@@ -162,7 +170,7 @@ Stage PipelineBuilder::stage_of(const graph::Filter& filter, Settings settings) 
 }
 
 SizeId PipelineBuilder::add_size_from(const Block& block, uint32_t place) {
-    check_size(block[place], block[place + 1]);
+    check_size(std::max(1U, block[place]), std::max(1U, block[place + 1]));
     return add_size({block[place], block[place + 1]});
 }
 
@@ -175,7 +183,7 @@ Edge PipelineBuilder::result_of(const glsl::FilterProgram& program, const Block&
         program.alpha != glsl::AlphaNeed::Any) {
         // A picture that is drawn from data is raw only if the caller's frames are.
         result.alpha =
-            result.origin == none ? pxw_alpha{PXW_ALPHA_STRAIGHT} : input_alphas_[result.origin];
+            result.origin == none ? pxw_alpha{PXW_ALPHA_STRAIGHT} : inputs_[result.origin].alpha;
     }
     result.alpha = alpha_needed(program, result.alpha);
     result.layout = program.is_channelwise ? result.layout : 0;

@@ -13,6 +13,7 @@ void InputFacts::write_to(Block& block) const {
     block[glsl::header::input_format] = format;
     block[glsl::header::input_transfer] = transfer;
     block[glsl::header::input_alpha] = alpha;
+    block[glsl::header::input_bounded] = bounded ? 1 : 0;
 }
 
 Block BlockMaker::make(const graph::Filter& filter, std::span<const graph::Numbers> values,

@@ -20,6 +20,7 @@ struct InputFacts {
     pxw_format format = PXW_RGBA8;
     pxw_transfer transfer = 0;
     pxw_alpha alpha = PXW_ALPHA_STRAIGHT;
+    bool bounded = true;
 
     void write_to(Block& block) const;
 };

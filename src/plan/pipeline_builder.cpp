@@ -18,7 +18,7 @@ bool is_hdr(pxw_transfer transfer) {
 EdgeId PipelineBuilder::add_input(const FrameShape& shape) {
     const auto index = static_cast<uint32_t>(pipeline().input_formats.size());
     result_.pipeline.input_formats.push_back(shape.format);
-    input_alphas_.push_back(shape.alpha);
+    inputs_.push_back(shape);
     if (shape.format == 0) {
         return none;
     }
@@ -47,7 +47,7 @@ void PipelineBuilder::add_output(EdgeId id, const FrameShape& wanted) {
     if (id != none && wanted.format != 0) {
         const bool keeps_alpha = format_of(wanted.format).has_alpha();
         const pxw_alpha form = wanted.alpha == PXW_ALPHA_RAW ? edge(id).alpha : wanted.alpha;
-        id = with_color(id, wanted.transfer, wanted.primaries);
+        id = with_color(id, wanted.transfer, wanted.primaries, wanted.transfer);
         id = with_alpha(id, keeps_alpha || wanted.alpha == PXW_ALPHA_RAW
                                 ? form
                                 : pxw_alpha{PXW_ALPHA_STRAIGHT});
@@ -109,12 +109,14 @@ EdgeId PipelineBuilder::with_size(EdgeId id, SizeId size) {
     return add_step(StageKind::Stretch, id, result);
 }
 
-EdgeId PipelineBuilder::with_color(EdgeId id, pxw_transfer transfer, pxw_primaries primaries) {
+EdgeId PipelineBuilder::with_color(EdgeId id, pxw_transfer transfer, pxw_primaries primaries,
+                                   pxw_transfer assumed) {
     const Edge source = edge(id);
     const auto either = [](uint32_t tag, uint32_t other) {
         return tag != 0 ? tag : other != 0 ? other : 1;
     };
-    const pxw_transfer from_transfer = either(source.transfer, transfer);
+    const bool is_data = source.alpha == PXW_ALPHA_RAW && source.sample == PXW_F32;
+    const pxw_transfer from_transfer = either(source.transfer, is_data ? transfer : assumed);
     const pxw_transfer to_transfer = either(transfer, source.transfer);
     const pxw_primaries from_primaries = either(source.primaries, primaries);
     const pxw_primaries to_primaries = either(primaries, source.primaries);

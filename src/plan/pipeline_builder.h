@@ -87,10 +87,14 @@ private:
     std::vector<EdgeId> add_stage(Stage stage, std::span<const Edge> outputs);
     EdgeId add_step(StageKind kind, EdgeId input, const Edge& output, uint32_t detail = none);
     EdgeId with_size(EdgeId edge, SizeId size);
-    EdgeId with_color(EdgeId edge, pxw_transfer transfer, pxw_primaries primaries);
+    /// A picture with no transfer tag is taken to have `assumed`, unless it is data.
+    EdgeId with_color(EdgeId edge, pxw_transfer transfer, pxw_primaries primaries,
+                      pxw_transfer assumed);
 
     [[nodiscard]] InputFacts facts_of(const glsl::FilterProgram& program,
                                       std::span<const EdgeId> inputs) const;
+    /// An untagged picture matches `first` as it arrived, before any filter made it linear.
+    [[nodiscard]] pxw_transfer untagged_transfer(const Edge& first) const;
     /// Lacks its inputs and its size.
     Stage stage_of(const graph::Filter& filter, Settings settings);
     SizeId add_size_from(const Block& block, uint32_t place);
@@ -104,7 +108,7 @@ private:
 
     BlockMaker& blocks_;
     Assumptions assumptions_;
-    std::vector<pxw_alpha> input_alphas_;
+    std::vector<FrameShape> inputs_;
     uint32_t node_ = none;
     std::string_view node_name_;
     size_t states_before_node_ = 0;

@@ -102,6 +102,9 @@ Launch make_launch(const Plan& plan, std::span<const uint32_t> values) {
     std::vector<uint32_t> passes;
     for (uint32_t i = 0; i < plan.passes.size(); ++i) {
         const ir::Function& conditions = plan.passes[i].replaces_last_if;
+        if (size_in(values, plan.passes[i].size).pixels() == 0) {
+            continue;
+        }
         if (conditions.code.empty()) {
             passes.push_back(i);
         } else if (!ir::Interpreter(conditions).run(words)) {

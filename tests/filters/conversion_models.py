@@ -90,6 +90,7 @@ def tensor_to_mask(tensor, fp16=False, output_size=None):
     base={"out_width": 13, "out_height": 9, "scale": (1 / 255,) * 4},
     composite=True,
     is_data=True,
+    precision=2**-10,  # One step of a half float.
 )
 def image_to_tensor(
     image,
