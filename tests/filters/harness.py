@@ -11,7 +11,7 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 BACKENDS = ["reference", "cpu", "vulkan"]
 STRAIGHT, PREMULTIPLIED, RAW = range(3)
-RGBA, GRAY = 1, 7
+RGBA, GRAY, PLANAR = 1, 7, 0x10000
 SAMPLES = {"uint8": 0x100, "uint16": 0x200, "float16": 0x300, "float32": 0x400}
 
 
@@ -264,3 +264,24 @@ class Device:
         call("pxw_graph_run", graph, c.byref(run), c.byref(ticket))
         self.results = take_results(ticket)
         return result
+
+
+def natural(device, text, *inputs, transfer=0, form=STRAIGHT):
+    """The result in its natural format, with planes on the first axis, and its frame."""
+    graph = device._graph(text, False)
+    inputs = [np.ascontiguousarray(pixels) for pixels in inputs]
+    frames = [frame_of(pixels, form) for pixels in inputs]
+    for frame in frames:
+        frame.transfer = transfer
+    sources, target = pointers(frames), Frame()
+    call("pxw_graph_describe_output", graph, sources, len(inputs), 0, c.byref(target))
+    dtype = next(name for name, bits in SAMPLES.items() if bits == target.format & 0xFF00)
+    size = (target.height, target.width)
+    shape = {GRAY: size, RGBA: (*size, 4)}.get(target.format & 0xFF, (3, *size))
+    result = np.zeros(shape, dtype)
+    for i, plane in enumerate(result if target.format & PLANAR else [result]):
+        target.planes[i].data = plane.ctypes.data
+    run = RunDesc(input_count=len(inputs), output_count=1, inputs=sources)
+    run.outputs = pointers([target])
+    call("pxw_graph_run", graph, c.byref(run), None)
+    return result, target

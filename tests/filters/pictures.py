@@ -59,3 +59,13 @@ def assert_near(got, want, note="", tolerance=LEVEL):
 def assert_looks_same(got, want, note=""):
     """For straight alpha, where colour counts as much as it shows."""
     assert_near(premultiply(got), premultiply(want), note)
+
+
+def assert_no_fringe(device, name, params, least_shown, side=5):
+    """A red square on clear green stays red wherever it shows."""
+    image = flat(side + 11, side + 7, (0, 255, 0, 0))
+    image[3 : 3 + side, 4 : 4 + side] = (255, 0, 0, 255)
+    got = device.run(name, image, dtype=np.uint8, **params)
+    shown = got[got[..., 3] > 0]
+    assert len(shown) >= least_shown
+    assert (shown[:, :3] == (255, 0, 0)).all()

@@ -14,7 +14,7 @@ from blur_models import (
     whitening_tables,
 )
 from harness import PREMULTIPLIED, ROOT, Refusal
-from pictures import LEVEL, assert_near, flat, noise, premultiply, row
+from pictures import LEVEL, assert_near, assert_no_fringe, flat, noise, premultiply, row
 from PIL import Image, ImageFilter
 
 # With the half level of rounding to 8 bits, this stays within one level.
@@ -148,12 +148,7 @@ def test_sigma_means_what_it_does_elsewhere(reference, peer, sigma):
 
 @pytest.mark.parametrize(("name", "params"), BLURS)
 def test_hidden_color_leaves_no_fringe(device, name, params):
-    image = flat(16, 12, (0, 255, 0, 0))
-    image[3:8, 4:9] = (255, 0, 0, 255)
-    got = np.rint(255 * device.run(name, image, **params))
-    shown = got[got[..., 3] > 0]
-    assert len(shown) >= 25
-    assert (shown[:, :3] == (255, 0, 0)).all()
+    assert_no_fringe(device, name, params, least_shown=25)
 
 
 @pytest.mark.parametrize(("name", "params"), [*BLURS, ("blur", {"sigma": 500})])

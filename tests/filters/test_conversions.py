@@ -1,50 +1,23 @@
 """Dithering, transfer curves, alpha planes, tensors and YUV bytes, in their natural formats."""
 
-import ctypes as c
 import subprocess
 
 import numpy as np
 import pytest
 from conversion_models import YUV_FORMATS, to_linear
 from harness import (
-    GRAY,
+    PLANAR,
     PREMULTIPLIED,
-    RGBA,
     SAMPLES,
     STRAIGHT,
-    Frame,
     Refusal,
-    RunDesc,
-    call,
-    frame_of,
-    pointers,
+    natural,
 )
 from pictures import LEVEL, assert_near, flat, noise, row
 
-RGB, BGR, PLANAR = 5, 6, 0x10000
+RGB, BGR = 5, 6
 SRGB, LINEAR, BT709, PQ, HLG = range(1, 6)
 GREYS = row(*range(256))
-
-
-def natural(device, text, *inputs, transfer=0, form=STRAIGHT):
-    """The result in its natural format, with planes on the first axis, and its frame."""
-    graph = device._graph(text, False)
-    inputs = [np.ascontiguousarray(pixels) for pixels in inputs]
-    frames = [frame_of(pixels, form) for pixels in inputs]
-    for frame in frames:
-        frame.transfer = transfer
-    sources, target = pointers(frames), Frame()
-    call("pxw_graph_describe_output", graph, sources, len(inputs), 0, c.byref(target))
-    dtype = next(name for name, bits in SAMPLES.items() if bits == target.format & 0xFF00)
-    size = (target.height, target.width)
-    shape = {GRAY: size, RGBA: (*size, 4)}.get(target.format & 0xFF, (3, *size))
-    result = np.zeros(shape, dtype)
-    for i, plane in enumerate(result if target.format & PLANAR else [result]):
-        target.planes[i].data = plane.ctypes.data
-    run = RunDesc(input_count=len(inputs), output_count=1, inputs=sources)
-    run.outputs = pointers([target])
-    call("pxw_graph_run", graph, c.byref(run), None)
-    return result, target
 
 
 @pytest.mark.parametrize(("method", "side", "error"), [("ordered", 8, 0.01), ("random", 64, 0.04)])
@@ -222,3 +195,8 @@ def test_every_grey_has_a_chroma_of_128(device):
 def test_refusal_names_its_cause(reference, text, sizes, words):
     with pytest.raises(Refusal, match=words):
         reference.run_text(text, *(flat(*size, 0) for size in sizes))
+
+
+def test_untagged_picture_that_meets_linear_light_is_decoded_too(reference):
+    text = "[0]to_linear[a];[a][1]dissolve_blend=1,to_srgb"
+    assert natural(reference, text, row(0), row(128))[0].tolist() == row(128).tolist()

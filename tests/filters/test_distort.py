@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from distort_models import face, face_reshape, isotropic, points_of, sample_at
 from harness import RAW, Refusal
-from pictures import assert_near, flat, noise
+from pictures import assert_near, assert_no_fringe, flat, noise
 
 FACE = {"thin_face": 0.2, "big_eye": 0.5, "face_landmark": face()}
 
@@ -25,12 +25,7 @@ FACE = {"thin_face": 0.2, "big_eye": 0.5, "face_landmark": face()}
     ],
 )
 def test_hidden_color_leaves_no_fringe(device, name, params):
-    image = flat(16, 12, (0, 255, 0, 0))
-    image[3:8, 4:9] = (255, 0, 0, 255)
-    got = np.rint(255 * device.run(name, image, **params))
-    shown = got[got[..., 3] > 0]
-    assert len(shown) >= 15
-    assert (shown[:, :3] == (255, 0, 0)).all()
+    assert_no_fringe(device, name, params, least_shown=15)
 
 
 @pytest.mark.parametrize(

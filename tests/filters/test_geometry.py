@@ -7,11 +7,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from geometry_models import FILL, FIT, LEVELS, METHODS, PIXELS, TINT, resample, size_of
-from harness import PREMULTIPLIED, RAW, ROOT, STRAIGHT, Refusal
+from harness import PREMULTIPLIED, RAW, ROOT, STRAIGHT, Refusal, natural
 from model import MODELS, centers, clamp, sample
 from pictures import LEVEL, assert_near, flat, noise, premultiply, row
 from PIL import Image, ImageOps
-from test_conversions import natural
 
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
 each_filtering_method = pytest.mark.parametrize("method", METHODS[:4])

@@ -49,4 +49,6 @@ def test_clear_stays_clear_and_opaque_stays_opaque(reference, name, alpha):
     inputs = [pixels.copy() for pixels in inputs_for(name, 9, 5, translucent=False)]
     for pixels in inputs:
         pixels[..., 3] = alpha
-    assert (reference.run(name, *inputs, dtype=np.uint8, **MODELS[name].base)[..., 3] == alpha).all()
+    assert (
+        reference.run(name, *inputs, dtype=np.uint8, **MODELS[name].base)[..., 3] == alpha
+    ).all()

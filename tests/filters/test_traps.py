@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from harness import PREMULTIPLIED, Refusal, describe
-from pictures import assert_near, cube_table, flat, noise, row
+from pictures import assert_near, assert_no_fringe, cube_table, flat, noise, row
 from spatial_models import gaussian_radius
 
 BLURS = ["gaussian_blur", "box_blur", "kernel_gaussian_blur"]
@@ -33,12 +33,7 @@ def blur_by(device, name, image, size):
     ],
 )
 def test_hidden_color_leaves_no_fringe(device, name, params):
-    image = flat(16, 12, (0, 255, 0, 0))
-    image[3:8, 4:9] = (255, 0, 0, 255)
-    got = as_bytes(device, name, image, **params)
-    shown = got[got[..., 3] > 0]
-    assert len(shown) >= 20
-    assert (shown[:, :3] == (255, 0, 0)).all()
+    assert_no_fringe(device, name, params, least_shown=20)
 
 
 @pytest.mark.parametrize("mode", COVERING_MODES.split())

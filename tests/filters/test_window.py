@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 from harness import RAW, Refusal
-from pictures import LEVEL, assert_near, flat, noise, row
+from pictures import LEVEL, assert_near, assert_no_fringe, flat, noise, row
 from PIL import Image, ImageFilter
 from window_models import over_rectangle
 
@@ -141,12 +141,7 @@ def test_square_of_one_copies_even_what_is_clear(device, text):
     ],
 )
 def test_hidden_color_leaves_no_fringe(reference, name, params):
-    image = flat(24, 20, (0, 255, 0, 0))
-    image[4:14, 5:15] = (255, 0, 0, 255)
-    got = as_bytes(reference, name, image, **params)
-    shown = got[got[..., 3] > 0]
-    assert len(shown) >= 20
-    assert (shown[:, :3] == (255, 0, 0)).all()
+    assert_no_fringe(reference, name, params, least_shown=20, side=10)
 
 
 @pytest.mark.parametrize("hidden", [0, 255])
@@ -265,3 +260,10 @@ def test_agrees_with_ffmpeg(reference, text, graph, levels):
     plane = noise(48, 36)[..., 0]
     got = reference.run_text(text, plane, dtype=np.uint8)[..., 0]
     assert np.abs(got.astype(int) - through_ffmpeg(graph, plane)).max() <= levels
+
+
+def test_large_median_keeps_an_8_bit_picture_that_left_its_bounds(reference):
+    text, white = "to_linear,exposure=2,to_srgb,kernel_median=9", flat(4, 4, 255)
+    assert_near(
+        reference.run_text(text, white)[..., 0], np.full((4, 4), 1.055 * 4 ** (1 / 2.4) - 0.055)
+    )
