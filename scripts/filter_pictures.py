@@ -31,7 +31,7 @@ def photo(shift: int = 0) -> Image.Image:
 
 def layer() -> Image.Image:
     """A colour ramp with a light and a dark disc, which fades out at the bottom."""
-    v, u = np.mgrid[0 : 1 : HEIGHT * 1j, 0 : 1 : WIDTH * 1j]  # type: ignore[misc]
+    v, u = np.mgrid[0 : 1 : HEIGHT * 1j, 0 : 1 : WIDTH * 1j]
     ramp = np.dstack([u, 0.25 + 0.6 * v, 1 - u, np.clip(4 - 4 * v, 0, 1)])
     image = Image.fromarray(np.rint(255 * ramp).astype(np.uint8))
     ImageDraw.Draw(image).ellipse((20, 20, 76, 76), (240, 240, 240))

@@ -15,12 +15,14 @@ pxw_format deeper(pxw_format a, pxw_format b) {
     return neither_holds ? pxw_format{PXW_F32} : std::max(a, b);
 }
 
-std::vector<std::pair<uint32_t, uint32_t>> constants_of(const glsl::FilterProgram& program,
-                                                        const Block& block) {
+std::vector<std::pair<uint32_t, uint32_t>>
+constants_of(const glsl::FilterProgram& program, const Block& block, std::span<const Feed> feeds) {
     std::vector<std::pair<uint32_t, uint32_t>> constants;
     const auto compile_in = [&](uint32_t first, uint32_t words) {
         for (uint32_t place = first; place < first + words; ++place) {
-            constants.emplace_back(place, block[place]);
+            if (std::ranges::count(feeds, place, &Feed::place) == 0) {
+                constants.emplace_back(place, block[place]);
+            }
         }
     };
     for (const uint32_t place : {header::gpuimage, header::input_format, header::input_transfer,
@@ -75,7 +77,9 @@ Settings PipelineBuilder::set_up(const graph::Filter& filter,
     Settings settings = {
         blocks_.make(filter, values, facts_of(filter.program, inputs), assumptions_.gpuimage),
         std::move(feeds)};
-    std::vector<Feed> tables = fed_tables(filter.program, settings.feeds);
+    std::vector<Feed> tables =
+        fed_tables(filter.program, settings.feeds,
+                   constants_of(filter.program, settings.block, settings.feeds));
     if (tables.empty()) {
         return settings;
     }
@@ -165,7 +169,7 @@ InputFacts PipelineBuilder::facts_of(const glsl::FilterProgram& program,
 Stage PipelineBuilder::stage_of(const graph::Filter& filter, Settings settings) {
     return {.place = add_values(settings.block),
             .filter = &filter,
-            .constants = constants_of(filter.program, settings.block),
+            .constants = constants_of(filter.program, settings.block, settings.feeds),
             .feeds = std::move(settings.feeds)};
 }
 

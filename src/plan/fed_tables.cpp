@@ -3,11 +3,29 @@
 #include "core/error.h"
 #include "glsl/size_limits.h"
 #include "ir/analysis.h"
+#include "ir/transform.h"
 
 #include <algorithm>
 
 namespace pxw::plan {
 namespace {
+
+ir::Function with_constants(const ir::Function& setup,
+                            std::span<const std::pair<uint32_t, uint32_t>> constants) {
+    ir::Builder b;
+    ir::inline_function(setup, b, [&](const ir::Inst& inst) -> std::optional<ir::Value> {
+        const bool reads_block =
+            inst.op == ir::Op::Load && setup.memories[inst.imm].space == ir::Space::Block;
+        for (const auto& [place, bits] : constants) {
+            if (reads_block &&
+                b.constant_bits(inst.args[0]) == place - setup.memories[inst.imm].place) {
+                return b.constant(inst.type, bits);
+            }
+        }
+        return std::nullopt;
+    });
+    return b.finish();
+}
 
 /// Spreads the marks to each memory that a marked value, or a branch on one, stores to.
 void spread_marks(ir::Function setup, std::vector<bool>& marked) {
@@ -35,17 +53,19 @@ void spread_marks(ir::Function setup, std::vector<bool>& marked) {
 
 } // namespace
 
-std::vector<Feed> fed_tables(const glsl::FilterProgram& program, std::span<const Feed> feeds) {
+std::vector<Feed> fed_tables(const glsl::FilterProgram& program, std::span<const Feed> feeds,
+                             std::span<const std::pair<uint32_t, uint32_t>> constants) {
     if (feeds.empty()) {
         return {};
     }
-    const std::vector<ir::Memory>& memories = program.setup.memories;
+    const ir::Function setup = with_constants(program.setup, constants);
+    const std::vector<ir::Memory>& memories = setup.memories;
     std::vector<bool> marked;
     for (const ir::Memory& memory : memories) {
         marked.push_back(memory.space == ir::Space::Block &&
                          std::ranges::count(feeds, memory.place, &Feed::place) > 0);
     }
-    spread_marks(program.setup, marked);
+    spread_marks(setup, marked);
 
     std::vector<Feed> tables;
     uint32_t words = 0;
@@ -55,8 +75,8 @@ std::vector<Feed> fed_tables(const glsl::FilterProgram& program, std::span<const
             continue;
         }
         if (memory.place < glsl::header::words) {
-            fail(PXW_ERROR_PARAMETER, "a result cannot drive a parameter that decides the size, "
-                                      "the format or the delay of a picture");
+            fail(PXW_ERROR_PARAMETER,
+                 "a result cannot drive what decides the size of a picture or of its work");
         }
         tables.push_back({.place = memory.place, .words = memory.words, .first_pixel = words});
         words += memory.words;

@@ -76,7 +76,7 @@ Value load_setting(Builder& b, const Stage& stage, StagePictures& pictures, ir::
     const auto feed = std::ranges::find(stage.feeds, memory.place, &Feed::place);
     const auto known_index = b.constant_bits(index);
     for (const auto& [place, bits] : stage.constants) {
-        if (feed == stage.feeds.end() && known_index && memory.place + *known_index == place) {
+        if (known_index && memory.place + *known_index == place) {
             return b.constant(type, bits);
         }
     }

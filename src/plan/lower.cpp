@@ -29,6 +29,15 @@ Graph with_passed_values(Graph body, const Block& block) {
     return body;
 }
 
+std::string subject_of(const Node& node) {
+    std::vector<std::string> driven;
+    for (const auto& [index, source] : node.driven) {
+        driven.push_back(node.parameter(index).variable.name + '=' + source.text());
+    }
+    return driven.empty() ? node.title()
+                          : fmt::format("{} with {}", node.title(), join(driven, ", "));
+}
+
 /// The feeds that follow a composite's variable into a parameter of one of its nodes.
 std::vector<Feed> passed_feeds(const glsl::Parameter& source, const glsl::Parameter& target,
                                std::span<const Feed> feeds) {
@@ -63,9 +72,10 @@ public:
             if (composite_ == nullptr) {
                 builder_.serve_node(i, node.name);
             }
+            check_passed_feeds(node);
             made_[i].assign(node.output_count(), none);
             if (roles[i] != Role::Dropped) {
-                about([&] { return node.title(); },
+                about([&] { return subject_of(node); },
                       [&] {
                           made_[i] = lower_node(node, roles[i]);
                           note_results(i);
@@ -121,6 +131,16 @@ private:
         }
     }
 
+    /// Also for a node that does not run, since a feed may be what should enable it.
+    void check_passed_feeds(const Node& node) const {
+        for (const auto& [index, source] : node.passed) {
+            if (!node.can_be_driven(index) &&
+                !passed_feeds(source, node.parameter(index), composite_->feeds).empty()) {
+                fail(PXW_ERROR_PARAMETER, "a result cannot drive what shapes the kernels");
+            }
+        }
+    }
+
     /// None if the host knows the parameter's value, as when its driver is disabled.
     std::vector<Feed> feeds_of(const Node& node, uint32_t index) {
         if (const auto name = node.driven.find(index); name != node.driven.end()) {
@@ -133,14 +153,7 @@ private:
         if (source == node.passed.end()) {
             return {};
         }
-        std::vector<Feed> feeds =
-            passed_feeds(source->second, node.parameter(index), composite_->feeds);
-        if (!feeds.empty() && !node.can_be_driven(index)) {
-            fail(PXW_ERROR_PARAMETER,
-                 "its '{}' shapes the kernels, so a result cannot drive what decides it",
-                 node.parameter(index).variable.name);
-        }
-        return feeds;
+        return passed_feeds(source->second, node.parameter(index), composite_->feeds);
     }
 
     std::vector<EdgeId> lower_node(const Node& node, Role role) {

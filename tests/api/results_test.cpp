@@ -185,6 +185,8 @@ TEST(Bindings, ErrorsNameTheCause) {
     EXPECT_FAILS(run(on, "probe@p,show=@p", input), PXW_ERROR_PARAMETER, "@NODE.RESULT");
     EXPECT_FAILS(run(on, "probe@p,show=@p.color", input), PXW_ERROR_PARAMETER, "float", "vec4");
     EXPECT_FAILS(run(on, "probe@p,show=kind=@p.red", input), PXW_ERROR_PARAMETER, "kind", "shapes");
+    EXPECT_FAILS(run(on, "probe@p,blur=@p.red", input), PXW_ERROR_PARAMETER, "sigma=@p.red",
+                 "cannot drive");
     EXPECT_FAILS(run(on, "show=@p.red,probe@p", input), PXW_ERROR_GRAPH, "cycle");
     EXPECT_FAILS(run(on, "probe@p,crop=crop_region=@p.color", input), PXW_ERROR_PARAMETER, "crop",
                  "size");
