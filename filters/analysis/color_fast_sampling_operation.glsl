@@ -6,6 +6,7 @@
 uniform sampler2D source;    /// The picture.
 uniform sampler2D smoothed;  /// A blurred copy, which the ring is read from.
 
+#include "gpuimage.glsl"
 #include "neighbors.glsl"
 
 vec3 over_black(vec4 c) {
@@ -37,5 +38,6 @@ vec4 apply() {
     // Rounding noise must not give a direction, nor choose between the two ends of the range.
     bvec2 leans = greaterThan(abs(lean), vec2(5e-7));
     float angle = leans.y ? atan(lean.y, lean.x) : leans.x && lean.x < 0.0 ? 3.14159265 : 0.0;
-    return vec4(0.5 * contrast + 0.5, angle * (0.5 / 3.14159265) + 0.5);
+    vec4 feature = vec4(0.5 * contrast + 0.5, angle * (0.5 / 3.14159265) + 0.5);
+    return zero_in_gpuimage(feature, bvec4(bvec3(false), length(contrast) < 1e-6));
 }

@@ -3,7 +3,8 @@
 /// GPUImage: GPUImageColorBurnBlendFilter.
 
 #include "burn.glsl"
+#include "gpuimage.glsl"
 
 vec4 apply(vec4 base, vec4 top) {
-    return burn(base, top);
+    return zero_in_gpuimage(burn(base, top), equal(top, vec4(0.0)));
 }

@@ -1,7 +1,8 @@
 /// Blurs with a Gaussian.
 /// GPUImage: GPUImageGaussianBlurFilter.
 /// Input: source. The picture.
-/// Graph: [0]separable=radius=$radius:weights=$weights:spacing=$spacing:repeat=$blur_passes
+/// Graph: [0]separable=radius=$radius:weights=$weights:spacing=$spacing:as_gpuimage=true:
+/// Graph:     repeat=$blur_passes
 
 #include "blur.glsl"
 

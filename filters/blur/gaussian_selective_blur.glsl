@@ -1,7 +1,7 @@
 /// Blurs everything but a circle.
 /// Alpha: premultiplied. Channelwise. GPUImage: GPUImageGaussianSelectiveBlurFilter.
 /// Input: source. The picture.
-/// Graph: [0]gaussian_blur=$blur_radius_in_pixels[soft];
+/// Graph: [0]inner_gaussian_blur=$blur_radius_in_pixels[soft];
 /// Graph: [0][soft]self
 
 #include "aspect.glsl"

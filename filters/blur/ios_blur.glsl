@@ -2,8 +2,7 @@
 /// GPUImage: GPUImageiOSBlurFilter.
 /// Input: source. The picture.
 /// Graph: [0]resize=$reduced_width:$reduced_height,saturation=$saturation,
-/// Graph: gaussian_blur=$blur_radius_in_pixels
-/// Graph:     :horizontal_texel_spacing=$across:vertical_texel_spacing=$down[soft];
+/// Graph: inner_gaussian_blur=$blur_radius_in_pixels:$spacing[soft];
 /// Graph: [0][soft]self,luminance_range=$range_reduction_factor
 
 #include "pixels.glsl"
@@ -19,8 +18,7 @@ uniform float range_reduction_factor = 0.6;  /// As in luminance_range. Range: 0
 
 int reduced_width;
 int reduced_height;
-float across;
-float down;
+vec2 spacing;
 
 void setup() {
     vec2 size = vec2(pxw_input_size);
@@ -29,8 +27,7 @@ void setup() {
     reduced_width = int(reduced.x);
     reduced_height = int(reduced.y);
     // Taps stay `downsampling` pixels of the original apart, however the size was rounded.
-    across = reduced.x / max(unrounded.x, 1.0);
-    down = reduced.y / max(unrounded.y, 1.0);
+    spacing = reduced / max(unrounded, 1.0);
 }
 
 vec4 apply() {

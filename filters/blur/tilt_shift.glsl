@@ -1,7 +1,7 @@
 /// Blurs above and below a level band, so that a scene looks like a miniature.
 /// Alpha: premultiplied. Channelwise. GPUImage: GPUImageTiltShiftFilter.
 /// Input: source. The picture.
-/// Graph: [0]gaussian_blur=$blur_radius_in_pixels[soft];
+/// Graph: [0]inner_gaussian_blur=$blur_radius_in_pixels[soft];
 /// Graph: [0][soft]self
 
 #include "aspect.glsl"

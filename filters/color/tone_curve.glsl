@@ -3,6 +3,7 @@
 /// GPUImage: GPUImageToneCurveFilter.
 
 const int max_points = 64;
+const float level = 1.0 / 255.0;
 
 uniform vec2 red_control_points[max_points];  /// The curve for red.
     /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1.
@@ -61,9 +62,23 @@ void fit(inout Spline spline) {
 
 float cubic(vec2 left, vec2 right, vec2 bends, float x) {
     float width = right.x - left.x;
-    float t = clamp((x - left.x) / width, 0.0, 1.0);
+    float t = (x - left.x) / width;
     float sag = t * (1.0 - t) * width * width * dot(bends, vec2(2.0 - t, 1.0 + t));
     return clamp(mix(left.y, right.y, t) - sag, 0.0, 1.0);
+}
+
+// GPUImage rounds down to whole levels. The allowance is for one that falls just short.
+float truncated(float value) {
+    return pxw_gpuimage ? floor(255.0 * value + 2e-4) * level : value;
+}
+
+// GPUImage's table is black before the first knot and white after the last. `y` is the curve at
+// `x`, which is `lag` short of the entry.
+float gpuimage_entry(float x, float y, float lag, vec2 first, vec2 last) {
+    float past_end = round(255.0 * (x - truncated(last.x)));
+    if (round(255.0 * (x - truncated(first.x))) < 0.0) return 0.0;
+    if (past_end == 0.0) y = last.y - (last.x - x);
+    return past_end > 0.0 ? 1.0 : truncated(clamp(y + lag, 0.0, 1.0));
 }
 
 // Sends levels[first] up to levels[end - 1] through a curve.
@@ -76,14 +91,17 @@ void bend_levels(vec2 points[max_points], int count, int first, int end) {
     pxw_require(spline.last > 0);  /// Each curve needs at least two points with different inputs.
     fit(spline);
 
+    vec2 start = spline.knots[0], finish = spline.knots[spline.last];
+    float lag = pxw_gpuimage && truncated(start.x) > 0.0 ? level : 0.0;
     for (int i = first; i < end; ++i) {
-        float x = levels[i];
+        float x = pxw_gpuimage ? truncated(levels[i] - lag) : clamp(levels[i], start.x, finish.x);
         int k = 0;
-        while (k + 1 < spline.last && spline.knots[k + 1].x <= x) {
+        while (k + 1 < spline.last && truncated(spline.knots[k + 1].x) <= x) {
             ++k;
         }
         vec2 bends = vec2(spline.bends[k], spline.bends[k + 1]);
-        levels[i] = cubic(spline.knots[k], spline.knots[k + 1], bends, x);
+        float y = cubic(spline.knots[k], spline.knots[k + 1], bends, x);
+        levels[i] = pxw_gpuimage ? gpuimage_entry(x, y, lag, start, finish) : y;
     }
 }
 
@@ -98,7 +116,7 @@ void setup() {
 }
 
 float read_levels(int first, float c) {
-    float place = 255.0 * clamp(c, 0.0, 1.0);
+    float place = clamp(pxw_gpuimage ? 256.0 * c - 0.5 : 255.0 * c, 0.0, 255.0);
     int below = min(int(place), 254);
     return mix(levels[first + below], levels[first + below + 1], place - float(below));
 }

@@ -9,5 +9,7 @@ uniform sampler2D source;  /// The picture, of which only red is read.
 vec4 apply() {
     vec2 slope = sobel(red_around(source, pxw_pixel));
     vec2 direction = mix(vec2(0.0), sign(slope), compass_axes(slope));
-    return vec4(length(slope), 0.5 * direction + 0.5, 1.0);
+    bool is_flat = direction == vec2(0.0);
+    vec4 map = vec4(length(slope), 0.5 * direction + 0.5, 1.0);
+    return zero_in_gpuimage(map, bvec4(false, is_flat, is_flat, false));
 }

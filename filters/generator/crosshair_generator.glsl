@@ -25,9 +25,8 @@ void setup() {
     size = canvas_size();
 }
 
-// A worker draws one row of each cross in its lane.
 ivec2 work_size() {
-    return ivec2(point_lanes, whole_width(crosshair_width) + (pxw_gpuimage ? 2 : 0));
+    return ivec2(point_lanes, row_lanes);
 }
 
 void draw_row(int point, int row) {
@@ -68,8 +67,11 @@ void draw_gpuimage_row(int point, int row) {
 }
 
 void scatter(ivec2 worker) {
-    for (int point = worker.x; point < points_count; point += point_lanes) {
-        if (pxw_gpuimage) draw_gpuimage_row(point, worker.y);
-        else draw_row(point, worker.y);
+    int rows = whole_width(crosshair_width) + (pxw_gpuimage ? 2 : 0);
+    for (int row = worker.y; row < rows; row += row_lanes) {
+        for (int point = worker.x; point < points_count; point += point_lanes) {
+            if (pxw_gpuimage) draw_gpuimage_row(point, row);
+            else draw_row(point, row);
+        }
     }
 }

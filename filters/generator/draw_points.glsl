@@ -22,17 +22,18 @@ ivec2 output_size() {
     return size;
 }
 
-// A worker draws one row of each square in its lane.
 ivec2 work_size() {
-    return ivec2(point_lanes, max(radius, 1));
+    return ivec2(point_lanes, row_lanes);
 }
 
 void scatter(ivec2 worker) {
     int side = max(radius, 1);
-    for (int point = worker.x; point < points_count; point += point_lanes) {
-        ivec2 corner = square_around(points[point], side, size);
-        for (int column = 0; column < side; ++column) {
-            pxw_count(clamp(corner + ivec2(column, worker.y), ivec2(0), size - 1), 1);
+    for (int row = worker.y; row < side; row += row_lanes) {
+        for (int point = worker.x; point < points_count; point += point_lanes) {
+            ivec2 corner = square_around(points[point], side, size);
+            for (int column = 0; column < side; ++column) {
+                pxw_count(clamp(corner + ivec2(column, row), ivec2(0), size - 1), 1);
+            }
         }
     }
 }

@@ -36,10 +36,11 @@ void place_by_pixels() {
     pxw_require(!w_is_set || w <= pxw_input_size.x);  /// w is more than the picture's width.
     pxw_require(!h_is_set || h <= pxw_input_size.y);  /// h is more than the picture's height.
     bvec2 is_placed = bvec2(x_is_set, y_is_set);
-    corner = mix(ivec2(0), clamp(ivec2(x, y), ivec2(0), pxw_input_size - 1), is_placed);
-    size = mix(pxw_input_size - corner, ivec2(w, h), bvec2(w_is_set, h_is_set));
+    // The size never reads `corner`, so that a result can drive x and y.
+    ivec2 start = mix(ivec2(0), clamp(ivec2(x, y), ivec2(0), pxw_input_size - 1), is_placed);
+    size = mix(pxw_input_size - start, ivec2(w, h), bvec2(w_is_set, h_is_set));
     ivec2 spare = pxw_input_size - size;
-    corner = mix(spare / 2, min(corner, spare), is_placed);
+    corner = mix(spare / 2, min(start, spare), is_placed);
 }
 
 void place_by_fractions() {

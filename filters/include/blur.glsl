@@ -14,11 +14,13 @@ float blur_size(float pixels, vec2 fractions) {
 
 // For a whole deviation. GPUImage ends the kernel where a weight falls under 1/256, except at 2.
 // That radius peaks at one deviation when the deviation is 62, so from there it widens to three.
+// GPUImage's shrinks instead, and is undefined past 102.
 int gaussian_radius(float deviation) {
     if (deviation == 0.0) return 0;
     if (deviation == 2.0) return 4;
-    float deviations = deviation <= 62.0 ? sqrt(-2.0 * log(deviation * 2.50662827 / 256.0))
-                                         : min(1.0 + (deviation - 62.0) / 20.0, 3.0);
+    float widest = pxw_gpuimage ? 102.0 : 62.0;
+    float deviations = deviation <= widest ? sqrt(-2.0 * log(deviation * 2.50662827 / 256.0))
+                                           : min(1.0 + (deviation - 62.0) / 20.0, 3.0);
     int pixels = int(min(deviation * deviations, max_blur_radius));
     return pixels + (pixels & 1);
 }

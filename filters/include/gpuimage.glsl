@@ -7,3 +7,8 @@ vec4 as_gpuimage_stores(vec4 c) {
 float as_gpuimage_stores(float value) {
     return as_gpuimage_stores(vec4(value)).x;
 }
+
+// Where GPUImage's formula gives NaN, it stores 0.
+vec4 zero_in_gpuimage(vec4 c, bvec4 is_undefined) {
+    return pxw_gpuimage ? mix(c, vec4(0.0), is_undefined) : c;
+}

@@ -4,11 +4,26 @@
 #include "luma.glsl"
 #include "neighbors.glsl"
 
+float luma_at(sampler2D image, ivec2 pixel) {
+    return as_gpuimage_stores(luma(texelFetch(image, pixel, 0).rgb));
+}
+
+// GPUImage rounds the luminance of each pixel, and then reads between them.
+float neighbor_luma(sampler2D image, ivec2 pixel, ivec2 offset) {
+    if (!pxw_gpuimage) return luma(neighbor(image, pixel, offset).rgb);
+    if (!texel_width_is_set && !texel_height_is_set) return luma_at(image, pixel + offset);
+    vec2 away = clamp(vec2(offset) * neighbor_step() * vec2(pxw_input_size), -1e6, 1e6);
+    ivec2 first = pixel + ivec2(floor(away));
+    vec2 left = vec2(luma_at(image, first), luma_at(image, first + ivec2(0, 1)));
+    vec2 right = vec2(luma_at(image, first + ivec2(1, 0)), luma_at(image, first + 1));
+    vec2 rows = mix(left, right, fract(away.x));
+    return mix(rows.x, rows.y, fract(away.y));
+}
+
 mat3 luma_around(sampler2D image, ivec2 pixel) {
     mat3 values;
     for (int i = 0; i < 9; ++i) {
-        vec4 c = neighbor(image, pixel, ivec2(i % 3, i / 3) - 1);
-        values[i % 3][i / 3] = as_gpuimage_stores(luma(c.rgb));
+        values[i % 3][i / 3] = neighbor_luma(image, pixel, ivec2(i % 3, i / 3) - 1);
     }
     return values;
 }

@@ -4,6 +4,8 @@
 
 const int most_entries = 30000;
 const int point_lanes = 1024;
+// A mark's size may be a result too, so its rows are shared out in the same way.
+const int row_lanes = 32;
 
 // The first of the `count` pixels that are nearest to a position, which is in pixels along a side
 // of this size. A tie goes right or down, even if rounding has left the position just short of it.

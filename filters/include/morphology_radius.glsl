@@ -5,5 +5,6 @@ uniform int radius = 1;  /// Taps on each side; 0 counts as 1. Range: 1 to 4. Li
 ivec2 size;
 
 void set_size() {
-    size = ivec2(2 * max(radius, 1) + 1);
+    int reach = pxw_gpuimage ? min(radius, 4) : radius;
+    size = ivec2(2 * max(reach, 1) + 1);
 }

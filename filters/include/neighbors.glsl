@@ -9,11 +9,14 @@ uniform bool texel_width_is_set;   /// Structural.
 uniform float texel_height;        /// The step down, likewise. Range: 0 to 0.05.
 uniform bool texel_height_is_set;  /// Structural.
 
+vec2 neighbor_step() {
+    bvec2 is_set = bvec2(texel_width_is_set, texel_height_is_set);
+    return texel_step(vec2(texel_width, texel_height), is_set);
+}
+
 // The colour any number of steps from a pixel.
 vec4 neighbor_between(sampler2D image, ivec2 pixel, vec2 offset) {
-    vec2 stride =
-        texel_step(vec2(texel_width, texel_height), bvec2(texel_width_is_set, texel_height_is_set));
-    return texture(image, (vec2(pixel) + 0.5) / vec2(pxw_input_size) + offset * stride);
+    return texture(image, (vec2(pixel) + 0.5) / vec2(pxw_input_size) + offset * neighbor_step());
 }
 
 vec4 neighbor(sampler2D image, ivec2 pixel, ivec2 offset) {

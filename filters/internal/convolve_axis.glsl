@@ -2,12 +2,14 @@
 /// Internal. Alpha: premultiplied. Channelwise.
 
 #include "axis.glsl"
+#include "gpuimage.glsl"
 
 uniform sampler2D source;  /// The picture.
 
 uniform int radius = 0;       /// Taps on each side. Range: 0 to 64. Limits: 0 to 3000.
 uniform float weights[3001];  /// From the centre outwards. Range: 0 to 1.
 uniform float spacing = 1.0;  /// Pixels between taps. Range: 0 to 4.
+uniform bool as_gpuimage = false;  /// Under compatibility, each pass is rounded. Structural.
 
 vec4 apply() {
     vec4 sum = weights[0] * axis_tap(source, pxw_pixel, 0);
@@ -25,5 +27,5 @@ vec4 apply() {
                            axis_tap_between(source, pxw_pixel, -offset));
         }
     }
-    return sum;
+    return as_gpuimage ? as_gpuimage_stores(sum) : sum;
 }

@@ -14,7 +14,9 @@ bool is_weighted;
 
 void setup() {
     pixel_count = float(pxw_input_size.x) * float(pxw_input_size.y);
-    is_weighted = statistic == mean_color && pxw_input_alpha != PXW_ALPHA_RAW;
+    // The passes keep one channel as one, with no total of alpha.
+    bool has_alpha = (pxw_input_format & PXW_CHANNELS_MASK) != PXW_GRAY;
+    is_weighted = statistic == mean_color && has_alpha && pxw_input_alpha != PXW_ALPHA_RAW;
 }
 
 vec4 apply(vec4 total) {

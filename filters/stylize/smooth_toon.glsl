@@ -1,7 +1,7 @@
 /// Makes a cartoon of a blurred copy, so that noise is not outlined.
 /// GPUImage: GPUImageSmoothToonFilter.
 /// Input: source. The picture.
-/// Graph: gaussian_blur=$blur_radius_in_pixels,gpuimage_store,
+/// Graph: gaussian_blur=$blur_radius_in_pixels,
 /// Graph: toon=$threshold:$quantization_levels:$texel_width:$texel_height
 
 uniform float blur_radius_in_pixels = 2.0;  /// As in gaussian_blur.

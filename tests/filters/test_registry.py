@@ -2,12 +2,14 @@
 
 import numpy as np
 import pytest
-from cases import assert_agrees, inputs_for, range_ends, steady_pixels
+from cases import assert_agrees, inputs_for, range_ends, settings_of, steady_pixels
 from harness import describe, filter_names
 from model import MODELS
-from pictures import premultiply
+from pictures import assert_near, premultiply
 
 each_filter = pytest.mark.parametrize("name", filter_names())
+# The first shows one channel in place of alpha, and the second sums differences over the channels.
+SEE_ONE_CHANNEL = ("alpha_show", "kernel_bilateral")
 
 
 @each_filter
@@ -52,3 +54,24 @@ def test_clear_stays_clear_and_opaque_stays_opaque(reference, name, alpha):
     assert (
         reference.run(name, *inputs, dtype=np.uint8, **MODELS[name].base)[..., 3] == alpha
     ).all()
+
+
+@pytest.mark.parametrize("name", [name for name in filter_names() if name not in SEE_ONE_CHANNEL])
+@pytest.mark.parametrize("gpuimage", [False, True])
+def test_one_channel_is_the_same_as_its_grey(reference, name, gpuimage):
+    # One channel has no alpha to add up.
+    channels = 3 if name in ("histogram_counts", "histogram_lut", "reduce_sum") else 4
+    inputs = inputs_for(name, 20, 14, translucent=False)
+    for params in settings_of(name)[:2]:
+        for port, pixels in enumerate(inputs):
+            plane = pixels[..., 0]
+            before, after = inputs[:port], inputs[port + 1 :]
+            outcomes = []
+            for form in (plane, np.dstack([plane, plane, plane, np.full_like(plane, 255)])):
+                got = reference.run(name, *before, form, *after, gpuimage=gpuimage, **params)
+                outcomes.append({"picture": got} | reference.results)
+            got, want = outcomes
+            for key in want:
+                assert_near(
+                    got[key][..., :channels], want[key][..., :channels], (key, port, params)
+                )
