@@ -23,6 +23,14 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 pixweld_part(glsl glsl pixweld_ir glslang::glslang glslang::glslang-default-resource-limits)
 pixweld_part(compute backends/compute pixweld_ir)
 pixweld_part(vulkan backends/vulkan pixweld_compute pixweld_glsl glslang::SPIRV)
+pixweld_part(cuda backends/cuda pixweld_compute)
+
+pixweld_part(opencl backends/opencl pixweld_compute)
+
+pixweld_part(gles backends/gles pixweld_compute)
+
+pixweld_part(gles30 backends/gles30 pixweld_compute pixweld_reference pixweld_cpu)
+
 pixweld_part(host backends/host pixweld_ir)
 pixweld_part(cpu backends/cpu pixweld_host)
 pixweld_part(reference backends/reference pixweld_host)
@@ -35,7 +43,8 @@ add_custom_command(OUTPUT embedded_filters.cpp
 pixweld_part(graph graph pixweld_glsl nlohmann_json::nlohmann_json)
 target_sources(pixweld_graph PRIVATE embedded_filters.cpp)
 pixweld_part(plan plan pixweld_graph)
-pixweld_part(run run pixweld_plan pixweld_vulkan pixweld_cpu pixweld_reference)
+pixweld_part(run run pixweld_plan pixweld_vulkan pixweld_cuda pixweld_opencl pixweld_gles
+             pixweld_gles30 pixweld_cpu pixweld_reference)
 
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp api/*.h)
 add_library(pixweld SHARED ${api_sources})

@@ -156,7 +156,8 @@ std::string devices_json(const std::vector<pixweld::Device>& devices) {
                             {"name", device.name},
                             {"index", device.index},
                             {"kind", kind_name(device.kind)},
-                            {"driver", device.driver}});
+                            {"driver", device.driver},
+                            {"limits", device.limits}});
         }
     }
     return dump(list);

@@ -120,6 +120,9 @@ void devices_command(const Options& options) {
                                 kind_name(device.kind), device.driver.empty() ? "" : ", ",
                                 device.driver)
                   : fmt::format("{:10} missing: {}", device.backend, device.problem));
+        if (!device.limits.empty()) {
+            print(fmt::format("{:10}    {}", "", device.limits));
+        }
     }
 }
 

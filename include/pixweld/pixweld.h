@@ -34,6 +34,7 @@ typedef struct pxw_device_info {
     const char* name;
     const char* driver;
     const char* problem; /* The cause and its cure. */
+    const char* limits;  /* In words; may be empty. */
 } pxw_device_info;
 
 /* Calls `visit` for each device and for each missing back end, best first. */
@@ -53,14 +54,18 @@ typedef void (*pxw_log_callback)(pxw_log_level level, const char* message, void*
 enum {
     PXW_CONTEXT_NO_DISK_CACHE = 1U << 0U,
     /* Turns on the driver's validation layers, which report to the log; fails without them. */
-    PXW_CONTEXT_VALIDATE = 1U << 1U
+    PXW_CONTEXT_VALIDATE = 1U << 1U,
+    /* Works inside the OpenGL ES or OpenGL context that is current on this thread, and leaves its
+     * state as it was. Frames are then allocated, prepared and run on this thread alone, with that
+     * context current, and pxw_graph_submit runs its frame before it returns. */
+    PXW_CONTEXT_CURRENT_GL = 1U << 2U
 };
 
 typedef struct pxw_context_desc {
     uint32_t struct_size;
     uint32_t flags; /* PXW_CONTEXT_ bits. */
-    /* "vulkan", "cpu" or "reference", which is never swapped for another. NULL or "auto": the
-     * best real GPU, else "cpu", else "reference". */
+    /* "vulkan", "cuda", "opencl", "gles", "gles30", "cpu" or "reference", which is never swapped
+     * for another. NULL or "auto": the best real GPU, else "cpu", else "reference". */
     const char* backend;
     const char* device;      /* An index or a part of a name. NULL: the back end's best. */
     const char* cache_dir;   /* NULL: $PIXWELD_CACHE_DIR, else the user's cache folder. */
@@ -176,6 +181,9 @@ typedef struct pxw_graph_desc {
     uint32_t flags;            /* PXW_GRAPH_ bits. */
     uint32_t frames_in_flight; /* How many run at once, up to 16. 0: two. */
     const char* text;          /* Graph text or JSON. NULL: no nodes, which copies input 0. */
+    /* On "cuda", a CUstream of the primary context, which must outlive the graph's frames. They
+     * run in order with its other work. NULL: streams of the graph's own. */
+    void* stream;
 } pxw_graph_desc;
 
 typedef uint32_t pxw_text_form;

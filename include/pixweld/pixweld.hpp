@@ -126,6 +126,7 @@ struct Device {
     std::string name;
     std::string driver;
     std::string problem; ///< Empty if the device can be used.
+    std::string limits;
 };
 
 inline std::vector<Device> list_devices() {
@@ -133,7 +134,8 @@ inline std::vector<Device> list_devices() {
     const auto add = [](const pxw_device_info* device, void* list) {
         static_cast<std::vector<Device>*>(list)->push_back(
             {device->kind, device->index, device->backend, detail::or_empty(device->name),
-             detail::or_empty(device->driver), detail::or_empty(device->problem)});
+             detail::or_empty(device->driver), detail::or_empty(device->problem),
+             detail::or_empty(device->limits)});
     };
     check(pxw_device_list(add, &devices));
     return devices;

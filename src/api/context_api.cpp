@@ -29,7 +29,8 @@ pxw_status pxw_context_create(const pxw_context_desc* desc, pxw_context** contex
         *required(context, "context") = nullptr;
         const pxw_context_desc options =
             desc != nullptr ? read_struct(desc, "desc") : PXW_INIT(pxw_context_desc);
-        check_flags(options.flags, PXW_CONTEXT_NO_DISK_CACHE | PXW_CONTEXT_VALIDATE);
+        check_flags(options.flags,
+                    PXW_CONTEXT_NO_DISK_CACHE | PXW_CONTEXT_VALIDATE | PXW_CONTEXT_CURRENT_GL);
         if (options.threads > limits::threads) {
             fail(PXW_ERROR_LIMIT, "{} threads are over the limit of {}", options.threads,
                  limits::threads);

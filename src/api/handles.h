@@ -10,9 +10,10 @@ struct pxw_context {
 };
 
 struct pxw_graph {
-    pxw_graph(std::shared_ptr<pxw::run::Context> engine, uint32_t flags, uint32_t frames_in_flight)
+    pxw_graph(std::shared_ptr<pxw::run::Context> engine, uint32_t flags, uint32_t frames_in_flight,
+              void* stream)
         : context(std::move(engine)), binder(*context, flags),
-          scheduler(context, frames_in_flight) {}
+          scheduler(context, frames_in_flight, stream) {}
 
     /// The graph as it is now. It never changes, so a frame sees one consistent state.
     [[nodiscard]] std::shared_ptr<const pxw::graph::Graph> snapshot() const {

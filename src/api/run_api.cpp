@@ -129,8 +129,12 @@ void carry_tags(const pxw_frame& input, pxw_frame& output) {
 
 std::string explain(const run::Binding& binding, const run::Context& context, pxw_text_form form) {
     const plan::Plan& plan = binding.program->plan;
-    const plan::Explanation explanation(*binding.graph, binding.lowered, plan, binding.launch,
-                                        context.entry().backend, context.entry().info.name);
+    plan::Explanation explanation(*binding.graph, binding.lowered, plan, binding.launch,
+                                  context.entry().backend, context.entry().info.name);
+    for (size_t i = 0; i < binding.launch.passes.size(); ++i) {
+        explanation.add_remark(
+            i, context.device().remark(plan.passes[binding.launch.passes[i]].kernel));
+    }
     switch (form) {
     case PXW_FORM_TEXT: return explanation.text();
     case PXW_FORM_JSON: return explanation.json();
@@ -216,8 +220,13 @@ pxw_status pxw_graph_explain(pxw_graph* graph, const pxw_run_desc* run, pxw_text
 }
 
 pxw_status pxw_graph_submit(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket) {
-    return start_frame(graph, run, ticket,
-                       [&](pxw_ticket& made) { graph->scheduler.submit(made); });
+    return start_frame(graph, run, ticket, [&](pxw_ticket& made) {
+        if (graph->context->traits().is_bound_to_thread) {
+            graph->scheduler.run(made);
+        } else {
+            graph->scheduler.submit(made);
+        }
+    });
 }
 
 pxw_status pxw_graph_run(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket) {

@@ -28,6 +28,7 @@ struct DeviceInfo {
     std::string name;
     std::string driver;
     pxw_device_kind kind = PXW_DEVICE_CPU;
+    std::string limits = {}; ///< Those that users can meet, in words.
 };
 
 /// What the planner and the runner need to know.
@@ -36,6 +37,8 @@ struct Traits {
     bool runs_on_host = false;
     /// Host buffers are as fast for kernels as device buffers.
     bool unified_memory = false;
+    /// Only the thread that opened it may compile, allocate and run. Any thread may destroy.
+    bool is_bound_to_thread = false;
     uint32_t max_planes = 64; ///< In one kernel.
     size_t max_plane_bytes = SIZE_MAX;
     size_t cache_bytes = 0; ///< The last-level cache, if known.
@@ -115,7 +118,7 @@ struct Compiled {
     bool from_cache = false;
 };
 
-/// Thread-safe.
+/// Thread-safe, unless it is bound to a thread. A lost device throws PXW_ERROR_DEVICE.
 class Device {
 public:
     virtual ~Device() = default;
@@ -123,9 +126,13 @@ public:
     [[nodiscard]] virtual const Traits& traits() const = 0;
     /// What compile() would give its compiler.
     [[nodiscard]] virtual std::string source(const ir::PixelKernel& kernel) const = 0;
+    /// What users should know of how it runs the kernel; as a rule nothing.
+    [[nodiscard]] virtual std::string remark(const ir::PixelKernel& /*kernel*/) const { return {}; }
     virtual Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) = 0;
     virtual std::unique_ptr<Buffer> allocate(size_t bytes, Placement placement) = 0;
     virtual std::unique_ptr<Commands> make_commands() = 0;
+    /// In order with the rest of the caller's stream. Null if the device has no such thing.
+    virtual std::unique_ptr<Commands> make_commands_on(void* /*stream*/) { return nullptr; }
 };
 
 struct OpenOptions {
@@ -147,6 +154,13 @@ public:
 
 /// Each throws PXW_ERROR_NO_DEVICE, with the cause and the cure, if it has nothing to offer.
 std::unique_ptr<Driver> load_vulkan();
+std::unique_ptr<Driver> load_cuda();
+std::unique_ptr<Driver> load_opencl();
+std::unique_ptr<Driver> load_gles();
+std::unique_ptr<Driver> load_gles30();
+/// These have one device: the context that is current on this thread.
+std::unique_ptr<Driver> load_current_gles();
+std::unique_ptr<Driver> load_current_gles30();
 std::unique_ptr<Driver> load_cpu();
 std::unique_ptr<Driver> load_reference();
 

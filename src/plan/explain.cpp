@@ -150,6 +150,7 @@ std::string Explanation::text() const {
                             pass.steps.empty() ? (pass.reads.empty() ? "(clear)" : "(copy)")
                                                : join(pass.steps, ", "),
                             pictures_text(pass.reads), pictures_text(pass.writes));
+        text += pass.remark.empty() ? "" : fmt::format("  note    {}\n", pass.remark);
     }
     return dropped_.empty() ? text : text + fmt::format("\ndropped: {}\n", join(dropped_, ", "));
 }
@@ -165,7 +166,8 @@ std::string Explanation::json() const {
                           {"writes", pictures_json(pass.writes)},
                           {"bytes_read", bytes_of(pass.reads)},
                           {"bytes_written", bytes_of(pass.writes)},
-                          {"instructions", pass.instructions}});
+                          {"instructions", pass.instructions},
+                          {"note", pass.remark}});
     }
     const Json root = {{"backend", backend_},      {"device", device_},
                        {"passes", passes},         {"bytes_moved", bytes_moved()},

@@ -11,6 +11,7 @@ public:
     Explanation(const graph::Graph& graph, const Lowered& lowered, const Plan& plan,
                 const Launch& launch, std::string backend, std::string device);
 
+    void add_remark(size_t pass, std::string remark) { passes_[pass].remark = std::move(remark); }
     [[nodiscard]] std::string text() const;
     [[nodiscard]] std::string json() const;
     [[nodiscard]] std::string dot() const;
@@ -30,6 +31,7 @@ public:
         std::vector<Picture> reads;
         std::vector<Picture> writes;
         size_t instructions = 0;
+        std::string remark;
     };
 
 private:

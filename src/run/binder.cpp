@@ -31,9 +31,9 @@ pxw_format natural_format(const plan::Edge& edge, std::span<const FrameShape> in
 } // namespace
 
 void Binding::compile(Context& context) const {
-    program->compile(context);
+    program->compile(context, *graph);
     if (standby) {
-        standby->compile(context);
+        standby->compile(context, *graph);
     }
 }
 
@@ -88,7 +88,7 @@ std::shared_ptr<const Binding> Binder::bind(const std::shared_ptr<const graph::G
 std::shared_ptr<const Binding>
 Binder::bind_for_frame(const std::shared_ptr<const graph::Graph>& graph, const Shapes& shapes) {
     std::shared_ptr<const Binding> binding = bind(graph, shapes);
-    if ((flags_ & PXW_GRAPH_KEEP_OLD_PLAN) == 0) {
+    if ((flags_ & PXW_GRAPH_KEEP_OLD_PLAN) == 0 || context_.traits().is_bound_to_thread) {
         return binding;
     }
     // A program that failed is given to the frame, which then reports why.

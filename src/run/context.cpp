@@ -30,7 +30,7 @@ Context::Context(const pxw_context_desc& desc)
           desc.log_level != 0 ? desc.log_level : pxw_log_level{PXW_LOG_WARNING}),
       pool(desc.threads), disk_(std::make_unique<DiskCache>(cache_folder(desc), log)),
       open_(open_device(
-          or_empty(desc.backend), or_empty(desc.device),
+          or_empty(desc.backend), or_empty(desc.device), (desc.flags & PXW_CONTEXT_CURRENT_GL) != 0,
           {.validate = (desc.flags & PXW_CONTEXT_VALIDATE) != 0, .log = &log, .pool = &pool})) {
     log.write(PXW_LOG_INFO, fmt::format("using {} on {} ({})", entry().backend, entry().info.name,
                                         entry().info.driver));

@@ -13,9 +13,16 @@ struct Backend {
 };
 
 /// Fastest first.
-constexpr std::array<Backend, 3> backends = {{{"vulkan", backend::load_vulkan},
+constexpr std::array<Backend, 7> backends = {{{"vulkan", backend::load_vulkan},
+                                              {"cuda", backend::load_cuda},
+                                              {"opencl", backend::load_opencl},
+                                              {"gles", backend::load_gles},
+                                              {"gles30", backend::load_gles30},
                                               {"cpu", backend::load_cpu},
                                               {"reference", backend::load_reference}}};
+
+constexpr std::array<Backend, 2> backends_in_current_context = {
+    {{"gles", backend::load_current_gles}, {"gles30", backend::load_current_gles30}}};
 
 std::string lower_case(std::string_view text) {
     std::string lower(text);
@@ -52,11 +59,13 @@ OpenDevice open_on(const Backend& backend, std::string_view device, bool allow_s
          join(names, ", "));
 }
 
-OpenDevice open_best(std::string_view device, const backend::OpenOptions& options) {
+OpenDevice open_best(std::span<const Backend> candidates, std::string_view device,
+                     const backend::OpenOptions& options) {
+    const bool is_given = candidates.data() == backends_in_current_context.data();
     std::vector<std::string> problems;
-    for (const Backend& backend : backends) {
+    for (const Backend& backend : candidates) {
         try {
-            OpenDevice opened = open_on(backend, device, false, options);
+            OpenDevice opened = open_on(backend, device, is_given, options);
             if (&backend == &backends.back() && device.empty()) {
                 options.log->write(PXW_LOG_WARNING,
                                    "only the slow 'reference' back end can run here. " +
@@ -80,7 +89,8 @@ pxw_device_info DeviceEntry::to_public() const {
             .backend = backend.c_str(),
             .name = info.name.c_str(),
             .driver = info.driver.c_str(),
-            .problem = problem.empty() ? nullptr : problem.c_str()};
+            .problem = problem.empty() ? nullptr : problem.c_str(),
+            .limits = info.limits.c_str()};
 }
 
 std::vector<DeviceEntry> list_devices() {
@@ -101,13 +111,16 @@ std::vector<DeviceEntry> list_devices() {
     return entries;
 }
 
-OpenDevice open_device(std::string_view backend, std::string_view device,
+OpenDevice open_device(std::string_view backend, std::string_view device, bool in_current_context,
                        backend::OpenOptions options) {
+    const auto candidates = in_current_context
+                                ? std::span<const Backend>(backends_in_current_context)
+                                : std::span<const Backend>(backends);
     if (backend.empty() || backend == "auto") {
-        return open_best(device, options);
+        return open_best(candidates, device, options);
     }
     std::vector<std::string> names;
-    for (const Backend& candidate : backends) {
+    for (const Backend& candidate : candidates) {
         if (candidate.name == backend) {
             return about([&] { return fmt::format("cannot use the back end '{}'", backend); },
                          [&] { return open_on(candidate, device, true, options); });

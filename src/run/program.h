@@ -14,8 +14,8 @@ public:
     const plan::Plan plan;
     const uint64_t id; ///< Unlike its address, never another program's.
 
-    /// Thread-safe, and quick once it has succeeded.
-    void compile(Context& context);
+    /// Thread-safe, and quick once it has succeeded. An error names nodes of the graph.
+    void compile(Context& context, const graph::Graph& graph);
     [[nodiscard]] bool is_pending() const { return !compiled_ && !failed_; }
     [[nodiscard]] const backend::Kernel& kernel(size_t pass) const { return *kernels_[pass]; }
 

@@ -13,11 +13,15 @@ thread_local const Scheduler* calling_back = nullptr;
 
 bool Scheduler::is_calling_back() const { return calling_back == this; }
 
-Scheduler::Scheduler(const std::shared_ptr<Context>& context, uint32_t frames_in_flight)
+Scheduler::Scheduler(const std::shared_ptr<Context>& context, uint32_t frames_in_flight,
+                     void* stream)
     : context_(*context), history_(context) {
+    if (stream != nullptr && !context->device().make_commands_on(stream)) {
+        fail(PXW_ERROR_UNSUPPORTED, "the back end '{}' takes no stream", context->entry().backend);
+    }
     slots_.reserve(frames_in_flight);
     for (uint32_t i = 0; i < frames_in_flight; ++i) {
-        free_slots_.push_back(&slots_.emplace_back(context));
+        free_slots_.push_back(&slots_.emplace_back(context, stream));
     }
 }
 

@@ -7,7 +7,7 @@ namespace pxw::run {
 /// Runs one graph's frames, a few at a time, starting them in the order they came.
 class Scheduler {
 public:
-    Scheduler(const std::shared_ptr<Context>& context, uint32_t frames_in_flight);
+    Scheduler(const std::shared_ptr<Context>& context, uint32_t frames_in_flight, void* stream);
     ~Scheduler() { stop(); }
     Scheduler(const Scheduler&) = delete;
     Scheduler& operator=(const Scheduler&) = delete;

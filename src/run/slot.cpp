@@ -267,7 +267,8 @@ void Slot::add_copy(const Allocation& from, const Allocation& to, size_t bytes) 
 void Slot::execute() {
     try {
         if (!commands_) {
-            commands_ = context_->device().make_commands();
+            commands_ = stream_ != nullptr ? context_->device().make_commands_on(stream_)
+                                           : context_->device().make_commands();
         }
         if (wanted_ != recorded_) {
             recorded_ = wanted_;

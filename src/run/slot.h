@@ -9,7 +9,9 @@ namespace pxw::run {
 /// The buffers and commands of one frame in flight.
 class Slot {
 public:
-    explicit Slot(std::shared_ptr<Context> context) : context_(std::move(context)) {}
+    /// `stream` is the caller's, or null.
+    Slot(std::shared_ptr<Context> context, void* stream)
+        : context_(std::move(context)), stream_(stream) {}
 
     /// Takes a frame whose program is compiled to the device and back.
     void run(const Job& job, History::Turn& turn, Report& report);
@@ -42,6 +44,7 @@ private:
     void stage(const pxw_frame& from, const pxw_frame& to, uint64_t bytes);
 
     std::shared_ptr<Context> context_;
+    void* stream_;
     std::vector<Port> inputs_;
     std::vector<Port> outputs_;
     std::vector<Buffer> intermediates_;

@@ -192,7 +192,10 @@ TEST_P(Frames, OwnFramesNeedNoExtraCopy) {
     const pxw_context_stats after = backend().stats();
 
     EXPECT_EQ(after.bytes_staged, before.bytes_staged);
-    const uint64_t crossings = std::string(GetParam()) == "vulkan" ? 1 : 0;
+    const uint64_t crossings = backend().device().backend == std::string("cpu") ||
+                                       backend().device().backend == std::string("reference")
+                                   ? 0
+                                   : 1;
     EXPECT_EQ(after.bytes_uploaded - before.bytes_uploaded, crossings * 33 * 9 * 6);
     EXPECT_EQ(after.bytes_downloaded - before.bytes_downloaded, crossings * 33 * 9 * 8);
     const Picture result = Picture::like(own_output);

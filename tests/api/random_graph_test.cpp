@@ -207,7 +207,7 @@ TEST(RandomGraphs, FusedEqualsReference) {
         unsteady_share += static_cast<double>(std::count(unsteady.begin(), unsteady.end(), true)) /
                           static_cast<double>(unsteady.size()) / count;
 
-        for (const char* backend : {"cpu", "vulkan"}) {
+        for (const std::string& backend : tested_backends()) {
             const std::vector<bool> wrong =
                 apart(expected, run_to_8_bits(context(backend), random.text(), random.inputs));
             const auto is_fault = [](bool is_wrong, bool is_excused) {

@@ -206,6 +206,14 @@ const pixweld::Context& context(const std::string& backend) {
     return contexts->open.try_emplace(backend, strict_desc(backend.c_str())).first->second;
 }
 
+std::vector<const char*> backend_names() {
+    std::vector<const char*> names;
+    for (const std::string& name : tested_backends()) {
+        names.push_back(name.c_str());
+    }
+    return names;
+}
+
 uint64_t kernels_made(const pixweld::Context& context) {
     return context.stats().kernels_compiled + context.stats().kernels_from_disk;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/tested_backends.h"
+
 #include <pixweld/pixweld.hpp>
 
 #include <gmock/gmock.h>
@@ -64,6 +66,8 @@ const pixweld::Context& context(const std::string& backend = "cpu");
 
 uint64_t kernels_made(const pixweld::Context& context);
 
+std::vector<const char*> backend_names();
+
 class OnEveryBackend : public testing::TestWithParam<const char*> {
 protected:
     static const pixweld::Context& backend() { return context(GetParam()); }
@@ -71,7 +75,7 @@ protected:
 
 #define ON_EVERY_BACKEND(suite)                                                                    \
     typedef test::OnEveryBackend(suite);                                                           \
-    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("vulkan", "cpu", "reference"),               \
+    INSTANTIATE_TEST_SUITE_P(, suite, testing::ValuesIn(test::backend_names()),                    \
                              [](const auto& named) { return std::string(named.param); })
 
 /// "STATUS: message" of the pixweld::Error that `body` throws.

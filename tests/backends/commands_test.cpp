@@ -63,7 +63,8 @@ testing::AssertionResult counts_from(std::span<const uint32_t> words, uint32_t f
 TEST_P(Backend, DescribesItself) {
     EXPECT_FALSE(device().info().name.empty());
     EXPECT_FALSE(device().info().driver.empty());
-    EXPECT_EQ(device().traits().runs_on_host, GetParam() != "vulkan");
+    EXPECT_EQ(device().traits().runs_on_host,
+              GetParam().starts_with("cpu") || GetParam() == "reference");
     KernelBuilder other({{4, true}});
     other.write_words(0, {other.x()});
     EXPECT_EQ(device().source(adding_kernel()), device().source(adding_kernel()));

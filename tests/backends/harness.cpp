@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/thread_pool.h"
 #include "ir/analysis.h"
+#include "support/tested_backends.h"
 
 #include <algorithm>
 #include <cstring>
@@ -28,9 +29,12 @@ std::unique_ptr<backend::Driver> load(const std::string& name) {
         const ScopedVariable lesser("PIXWELD_CPU", model);
         return backend::load_cpu();
     }
-    return name == "vulkan" ? backend::load_vulkan()
-           : name == "cpu"  ? backend::load_cpu()
-                            : backend::load_reference();
+    const std::map<std::string, std::unique_ptr<backend::Driver> (*)()> loaders = {
+        {"vulkan", backend::load_vulkan},      {"cuda", backend::load_cuda},
+        {"opencl", backend::load_opencl},      {"gles", backend::load_gles},
+        {"gles30", backend::load_gles30},      {"cpu", backend::load_cpu},
+        {"reference", backend::load_reference}};
+    return loaders.at(name)();
 }
 
 /// Closes the devices before the process starts to exit, while their drivers are whole.
@@ -67,7 +71,9 @@ std::vector<std::string> host_names() {
 
 std::vector<std::string> all_names() {
     std::vector<std::string> names = host_names();
-    names.emplace_back("vulkan");
+    std::ranges::copy_if(tested_backends(), std::back_inserter(names), [](const std::string& name) {
+        return name != "cpu" && name != "reference";
+    });
     return names;
 }
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
-BACKENDS = ["reference", "cpu", "vulkan"]
+BACKENDS = os.environ.get("PIXWELD_TEST_BACKENDS", "reference cpu vulkan").split()
 STRAIGHT, PREMULTIPLIED, RAW = range(3)
 RGBA, GRAY, PLANAR = 1, 7, 0x10000
 SAMPLES = {"uint8": 0x100, "uint16": 0x200, "float16": 0x300, "float32": 0x400}

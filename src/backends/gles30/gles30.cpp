@@ -1,0 +1,9 @@
+#include "backends/backend.h"
+#include "core/error.h"
+
+namespace pxw::backend {
+
+std::unique_ptr<Driver> load_gles30() { fail(PXW_ERROR_NO_DEVICE, "this build lacks it"); }
+std::unique_ptr<Driver> load_current_gles30() { fail(PXW_ERROR_NO_DEVICE, "this build lacks it"); }
+
+} // namespace pxw::backend
