@@ -11,6 +11,14 @@ using ir::Op;
 using ir::Space;
 using ir::Type;
 
+namespace {
+
+std::string parameter_name(uint32_t bound) {
+    return bound <= binding::block ? "values" : fmt::format("buffer{}", bound - binding::buffer(0));
+}
+
+} // namespace
+
 Arrays::Arrays(const ComputeKernel& kernel, const Dialect& dialect, Expressions& expressions)
     : kernel_(kernel), dialect_(dialect), expressions_(expressions),
       arrays_(kernel.body.memories.size()) {
@@ -144,33 +152,47 @@ Expression Arrays::atomic(const Inst& inst, const std::array<Expression, 4>& arg
     return expressions_.bitcast(inst.type, {call, target.type});
 }
 
-std::vector<std::string> Arrays::global_declarations() {
+Arrays::Scope Arrays::scope_of(Space space) const {
+    const bool takes_arguments = !dialect_.read_parameter.empty();
+    return space == Space::Private || (takes_arguments && space != Space::Constant) ? Scope::Body
+                                                                                    : Scope::File;
+}
+
+std::vector<std::string> Arrays::declarations(Scope scope) {
     std::vector<std::string> lines;
-    if (reads_uniforms_) {
+    if (reads_uniforms_ && scope == scope_of(Space::Block)) {
         lines.push_back(declaration(dialect_.uniforms, Type::Quad, "uniforms",
                                     kernel_.uniform_words / 4, binding::uniforms));
     }
-    if (reads_block_) {
+    if (reads_block_ && scope == scope_of(Space::Block)) {
         lines.push_back(declaration(dialect_.read_buffer, Type::U32, "block", kernel_.block_words,
                                     binding::block));
     }
     for (uint32_t memory = 0; memory < arrays_.size(); ++memory) {
         const Space space = kernel_.body.memories[memory].space;
-        if (space != Space::Private && space != Space::Block) {
+        if (space != Space::Block && scope == scope_of(space)) {
             declare_memory(memory, lines);
         }
     }
     return lines;
 }
 
-std::vector<std::string> Arrays::private_declarations() {
-    std::vector<std::string> lines;
-    for (uint32_t memory = 0; memory < arrays_.size(); ++memory) {
-        if (kernel_.body.memories[memory].space == Space::Private) {
-            declare_memory(memory, lines);
-        }
+std::string Arrays::parameters() const {
+    if (dialect_.read_parameter.empty()) {
+        return {};
     }
-    return lines;
+    std::string text;
+    for (uint32_t bound = binding::block; bound < binding::buffer(kernel_.buffers); ++bound) {
+        const bool is_written = std::ranges::any_of(kernel_.body.memories, [&](const auto& memory) {
+            return memory.space == Space::Buffer && binding::buffer(memory.place) == bound &&
+                   !memory.read_only;
+        });
+        text += text.empty() ? "\n    " : ",\n    ";
+        text += fmt::format(
+            fmt::runtime(is_written ? dialect_.written_parameter : dialect_.read_parameter),
+            fmt::arg("name", parameter_name(bound)));
+    }
+    return text;
 }
 
 void Arrays::declare_memory(uint32_t memory, std::vector<std::string>& lines) {
@@ -212,7 +234,7 @@ std::string Arrays::declaration(std::string_view pattern, Type type, std::string
                                 uint32_t size, uint32_t binding, std::string_view values) const {
     return fmt::format(fmt::runtime(pattern), fmt::arg("type", expressions_.name_of(type)),
                        fmt::arg("name", name), fmt::arg("size", size), fmt::arg("binding", binding),
-                       fmt::arg("values", values));
+                       fmt::arg("parameter", parameter_name(binding)), fmt::arg("values", values));
 }
 
 } // namespace pxw::backend::compute

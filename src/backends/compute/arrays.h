@@ -18,9 +18,11 @@ public:
                                    const Expression& value);
     Expression atomic(const ir::Inst& inst, const std::array<Expression, 4>& args);
 
-    /// Call after the accesses. Private arrays belong in the kernel's body, the rest before it.
-    std::vector<std::string> global_declarations();
-    std::vector<std::string> private_declarations();
+    enum class Scope : uint8_t { File, Body };
+    /// Call after the accesses.
+    std::vector<std::string> declarations(Scope scope);
+    /// Empty unless the dialect takes buffers as arguments.
+    [[nodiscard]] std::string parameters() const;
 
 private:
     /// A memory is an array of words, of Quads, or both if it is a read-only buffer: compilers
@@ -38,6 +40,7 @@ private:
     [[nodiscard]] std::string name(uint32_t memory, ir::Type type) const;
     Expression word(uint32_t memory, const Expression& index);
     Expression word_of_quad(uint32_t memory, const Expression& index, uint32_t lane);
+    [[nodiscard]] Scope scope_of(ir::Space space) const;
     void declare_memory(uint32_t memory, std::vector<std::string>& lines);
     std::string constant_values(uint32_t memory);
     [[nodiscard]] std::string declaration(std::string_view pattern, ir::Type type,

@@ -36,9 +36,15 @@ struct Dialect {
     std::array<std::string_view, 8> atomics;
 
     std::string_view preamble; ///< {across} and {down}: the threads in a group.
-    std::string_view entry;    ///< Opens the kernel's body.
+    std::string_view entry;    ///< Opens the kernel's body. Has those too, and {parameters}.
 
-    // Declarations of arrays, with {type}, {name}, {size}, {binding} and {values}.
+    // Where buffers are arguments, with {name}. The parameters are the block and then every buffer
+    // in order, used or not, and all arrays but the constant ones are declared in the body.
+    std::string_view read_parameter = {};
+    std::string_view written_parameter = {};
+
+    // Declarations of arrays, with {type}, {name}, {size}, {values}, and {binding} or the name of
+    // the {parameter}.
     std::string_view uniforms;
     std::string_view read_buffer;
     std::string_view written_buffer;

@@ -88,7 +88,8 @@ Expression Expressions::spelled(Op op, Type type, const std::array<Expression, 4
         helpers_.push_back(spelling->helper);
     }
     const std::string_view pattern = spelling->pattern;
-    const bool is_call = (pattern[0] >= 'a' && pattern[0] <= 'z') || pattern.starts_with("{type}");
+    const bool is_call = (pattern[0] >= 'a' && pattern[0] <= 'z') || pattern[0] == '_' ||
+                         pattern.starts_with("{type}");
     const auto arg = [&](size_t i) { return is_call ? args[i].text : args[i].operand(); };
     return {fmt::format(fmt::runtime(pattern), fmt::arg("a", arg(0)), fmt::arg("b", arg(1)),
                         fmt::arg("c", arg(2)), fmt::arg("d", arg(3)),

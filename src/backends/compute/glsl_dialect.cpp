@@ -1,4 +1,4 @@
-#include "backends/compute/dialect.h"
+#include "backends/compute/spellings.h"
 
 namespace pxw::backend::compute {
 namespace {
@@ -11,18 +11,10 @@ constexpr std::string_view signed_remainder = "int rem(int a, int b) { return a 
 constexpr std::string_view angle =
     "float atan2(float y, float x) { return x == 0.0 && y == 0.0 ? 0.0 : atan(y, x); }";
 
-constexpr auto operations = std::to_array<Spelling>({
-    {Op::Add, "{a} + {b}"},
-    {Op::Sub, "{a} - {b}"},
-    {Op::Mul, "{a} * {b}"},
-    {Op::Div, "{a} / {b}"},
-    {Op::Neg, "-{a}"},
-    {Op::Abs, "{a}", Type::U32},
-    {Op::Abs, "abs({a})"},
-    {Op::Min, "min({a}, {b})"},
-    {Op::Max, "max({a}, {b})"},
+constexpr auto glsl_operations = std::to_array<Spelling>({
+    {Op::Abs, "abs({a})", Type::I32},
+    {Op::Abs, "abs({a})", Type::F32},
     {Op::Rem, "rem({a}, {b})", Type::I32, Type::I32, signed_remainder},
-    {Op::Rem, "{a} % {b}"},
 
     {Op::Floor, "floor({a})"},
     {Op::Ceil, "ceil({a})"},
@@ -36,23 +28,6 @@ constexpr auto operations = std::to_array<Spelling>({
     {Op::Cos, "cos({a})"},
     {Op::Atan2, "atan2({a}, {b})", Type::F32, Type::F32, angle},
     {Op::Saturate, "clamp({a}, 0.0, 1.0)"},
-
-    {Op::And, "{a} && {b}", Type::Bool},
-    {Op::And, "{a} & {b}"},
-    {Op::Or, "{a} || {b}", Type::Bool},
-    {Op::Or, "{a} | {b}"},
-    {Op::Xor, "{a} != {b}", Type::Bool},
-    {Op::Xor, "{a} ^ {b}"},
-    {Op::Not, "!{a}", Type::Bool},
-    {Op::Not, "~{a}"},
-    {Op::Shl, "{a} << {b}"},
-    {Op::Shr, "{a} >> {b}"},
-
-    {Op::Eq, "{a} == {b}"},
-    {Op::Ne, "{a} != {b}"},
-    {Op::Lt, "{a} < {b}"},
-    {Op::Le, "{a} <= {b}"},
-    {Op::Select, "{a} ? {b} : {c}"},
 
     {Op::Convert, "{type}({a})"},
     {Op::Bitcast, "floatBitsToInt({a})", Type::F32, Type::I32},
@@ -70,6 +45,7 @@ constexpr auto operations = std::to_array<Spelling>({
     {Op::GroupId, "int(gl_WorkGroupID.{part})"},
     {Op::Barrier, "barrier()"},
 });
+constexpr auto operations = joined(glsl_operations, common_operations);
 
 // The floats from 2^23 up are the whole numbers, with the number in their low bits.
 constexpr std::string_view unpack_by_bits = R"(float from_byte(uint word, int shift) {
@@ -103,7 +79,7 @@ constexpr Dialect vulkan_glsl = {
     // Not 450, whose built-in functions take glslang twice as long to set up.
     .preamble = "#version 430\n"
                 "layout(local_size_x = {across}, local_size_y = {down}) in;",
-    .entry = "void main() {",
+    .entry = "void main() {{",
     .uniforms = "layout(std140, binding = {binding}) uniform "
                 "B_{name} {{ {type} {name}[{size}]; }};",
     .read_buffer = "layout(std430, binding = {binding}) restrict readonly buffer "

@@ -56,26 +56,30 @@ public:
           arrays_(kernel, dialect, expressions_), values_(body_.size()) {}
 
     std::string print() {
-        for (const std::string& declaration : arrays_.private_declarations()) {
-            line(declaration);
-        }
         for (Value value = 0; value < body_.size(); ++value) {
             print_instruction(value);
         }
-        std::string source = fmt::format(fmt::runtime(dialect_.preamble),
-                                         fmt::arg("across", kernel_.group_threads[0]),
-                                         fmt::arg("down", kernel_.group_threads[1]));
-        source += "\n\n";
-        for (const std::string& declaration : arrays_.global_declarations()) {
+        std::string source = heading(dialect_.preamble) + "\n\n";
+        for (const std::string& declaration : arrays_.declarations(Arrays::Scope::File)) {
             source.append(declaration).append("\n");
         }
         for (const std::string_view helper : expressions_.helpers()) {
             source.append("\n").append(helper).append("\n");
         }
-        return fmt::format("{}\n{}\n{}}}\n", source, dialect_.entry, text_);
+        source.append("\n").append(heading(dialect_.entry)).append("\n");
+        for (const std::string& declaration : arrays_.declarations(Arrays::Scope::Body)) {
+            source.append("    ").append(declaration).append("\n");
+        }
+        return source + text_ + "}\n";
     }
 
 private:
+    [[nodiscard]] std::string heading(std::string_view pattern) const {
+        return fmt::format(fmt::runtime(pattern), fmt::arg("across", kernel_.group_threads[0]),
+                           fmt::arg("down", kernel_.group_threads[1]),
+                           fmt::arg("parameters", arrays_.parameters()));
+    }
+
     void line(std::string_view text) { text_.append(4 * depth_, ' ').append(text).append("\n"); }
 
     void open(std::string_view text) {
