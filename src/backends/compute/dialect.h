@@ -15,8 +15,8 @@ constexpr uint32_t buffer(uint32_t place) { return 2 + place; }
 } // namespace binding
 
 /// How to write one operation. The pattern may use the operands {a} to {d}, the result's {type},
-/// and {part}, which is x, y, z or w by the instruction's imm. One that starts with a name is a
-/// call; any other is an operator, and gets parentheses where it needs them.
+/// the instruction's {imm}, and {part}, which is x, y, z or w by that. One that starts with a name
+/// is a call; any other is an operator, and gets parentheses where it needs them.
 struct Spelling {
     ir::Op op;
     std::string_view pattern;

@@ -93,7 +93,8 @@ Expression Expressions::spelled(Op op, Type type, const std::array<Expression, 4
     const auto arg = [&](size_t i) { return is_call ? args[i].text : args[i].operand(); };
     return {fmt::format(fmt::runtime(pattern), fmt::arg("a", arg(0)), fmt::arg("b", arg(1)),
                         fmt::arg("c", arg(2)), fmt::arg("d", arg(3)),
-                        fmt::arg("type", name_of(type)), fmt::arg("part", part(imm))),
+                        fmt::arg("type", name_of(type)), fmt::arg("imm", imm),
+                        fmt::arg("part", part(imm % 4))),
             type, !is_call};
 }
 

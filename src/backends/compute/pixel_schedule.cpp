@@ -16,10 +16,6 @@ using ir::Region;
 using ir::Type;
 using ir::Value;
 
-/// Some drivers copy a constant array for each thread or each use, and compile a long one for
-/// minutes. A short one is left to them, as they can fold it into a loop that they unroll.
-constexpr uint32_t longest_constant_array = 32;
-
 /// Whether a pixel in the padding, by seeing an x past the frame, could index out of range or loop
 /// without end.
 bool x_steers(const ir::Function& body, const ir::Structure& structure) {

@@ -5,6 +5,10 @@
 
 namespace pxw::backend::compute {
 
+/// Some drivers copy a constant array for each thread or each use, and compile a long one for
+/// minutes. A short one is left to them, as they can fold it into a loop that they unroll.
+constexpr uint32_t longest_constant_array = 32;
+
 /// How pixels are dealt to threads. Any shape gives the same pixels.
 struct PixelShape {
     /// Threads along a row, each with four pixels. The narrowest frames keep only one of them busy.

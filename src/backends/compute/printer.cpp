@@ -131,7 +131,11 @@ private:
             }
             break;
         case Op::Atomic: define(value, arrays_.atomic(inst, arguments(value))); break;
-        case Op::Barrier: line(expressions_.operation(inst.op, inst.type, {}).text + ";"); break;
+        case Op::Barrier:
+        case Op::Emit:
+        case Op::Put:
+            line(expressions_.operation(inst.op, inst.type, arguments(value), inst.imm).text + ";");
+            break;
         case Op::If: begin_if(structure_.region(value)); break;
         case Op::Else: begin_else(structure_.region(value)); break;
         case Op::Loop: begin_loop(structure_.region(value)); break;
