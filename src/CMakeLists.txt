@@ -27,7 +27,8 @@ pixweld_part(cuda backends/cuda pixweld_compute)
 
 pixweld_part(opencl backends/opencl pixweld_compute)
 
-pixweld_part(gles backends/gles pixweld_compute)
+pixweld_part(gl backends/gl pixweld_ir)
+pixweld_part(gles backends/gles pixweld_compute pixweld_gl)
 
 pixweld_part(gles30 backends/gles30 pixweld_compute pixweld_reference pixweld_cpu)
 

@@ -1,0 +1,61 @@
+#pragma once
+
+// The prototypes only lend their types: nothing links to them.
+#include <GLES3/gl32.h>
+
+#include <GLES2/gl2ext.h>
+
+#include <compare>
+
+/// What the OpenGL back ends share.
+namespace pxw::backend::gl {
+
+// clang-format off
+/// In OpenGL ES 3.0 and in OpenGL 4.3.
+#define PXW_GL_BASIC_FUNCTIONS(F) \
+    F(ActiveTexture) F(AttachShader) F(BeginTransformFeedback) F(BindBuffer) F(BindBufferBase) \
+    F(BindBufferRange) F(BindFramebuffer) F(BindSampler) F(BindTexture) F(BindTransformFeedback) \
+    F(BindVertexArray) F(BufferData) F(BufferSubData) F(CheckFramebufferStatus) F(ClientWaitSync) \
+    F(ColorMask) F(CompileShader) F(CopyBufferSubData) F(CreateProgram) F(CreateShader) \
+    F(DeleteBuffers) F(DeleteFramebuffers) F(DeleteProgram) F(DeleteQueries) F(DeleteSamplers) \
+    F(DeleteShader) F(DeleteSync) F(DeleteTextures) F(DeleteTransformFeedbacks) \
+    F(DeleteVertexArrays) F(DetachShader) F(Disable) F(DrawArrays) F(DrawBuffers) F(Enable) \
+    F(EndTransformFeedback) F(FenceSync) F(Finish) F(Flush) F(FramebufferTexture2D) F(GenBuffers) \
+    F(GenFramebuffers) F(GenQueries) F(GenSamplers) F(GenTextures) F(GenTransformFeedbacks) \
+    F(GenVertexArrays) F(GetBooleanv) F(GetError) F(GetInteger64i_v) F(GetInteger64v) \
+    F(GetIntegeri_v) F(GetIntegerv) F(GetProgramBinary) F(GetProgramInfoLog) F(GetProgramiv) \
+    F(GetQueryiv) F(GetShaderInfoLog) F(GetString) F(GetStringi) F(GetUniformBlockIndex) \
+    F(GetUniformLocation) F(IsEnabled) F(LinkProgram) F(MapBufferRange) F(PixelStorei) \
+    F(ProgramBinary) F(ProgramParameteri) F(ReadBuffer) F(ReadPixels) F(ShaderSource) \
+    F(TexParameteri) F(TexStorage2D) F(TexSubImage2D) F(TransformFeedbackVaryings) F(Uniform1i) \
+    F(Uniform4iv) F(UniformBlockBinding) F(UnmapBuffer) F(UseProgram) F(Viewport)
+// clang-format on
+
+struct Version {
+    int major_number = 0;
+    int minor_number = 0;
+
+    auto operator<=>(const Version&) const = default;
+};
+
+/// The entry points of one context, without their `gl`.
+struct Api {
+#define PXW_GL_DECLARE(name) decltype(gl##name)* name = nullptr;
+    PXW_GL_BASIC_FUNCTIONS(PXW_GL_DECLARE)
+#undef PXW_GL_DECLARE
+
+    // Each group is null if the context lacks it.
+    PFNGLDISPATCHCOMPUTEPROC DispatchCompute = nullptr;
+    PFNGLMEMORYBARRIERPROC MemoryBarrier = nullptr;
+
+    PFNGLBUFFERSTORAGEEXTPROC BufferStorage = nullptr;
+
+    PFNGLQUERYCOUNTEREXTPROC QueryCounter = nullptr;
+    PFNGLGETQUERYOBJECTUI64VEXTPROC GetQueryObjectui64v = nullptr;
+
+    PFNGLGETGRAPHICSRESETSTATUSPROC GetGraphicsResetStatus = nullptr;
+
+    PFNGLDEBUGMESSAGECALLBACKPROC DebugMessageCallback = nullptr;
+};
+
+} // namespace pxw::backend::gl

@@ -1,0 +1,220 @@
+#include "backends/gl/context.h"
+
+#include "core/error.h"
+#include "core/exit_gate.h"
+
+#include <bit>
+
+namespace pxw::backend::gl {
+namespace {
+
+void GL_APIENTRY log_complaint(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,
+                               GLsizei /*length*/, const GLchar* message, const void* log) {
+    const bool is_fault = type == GL_DEBUG_TYPE_ERROR || type == GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR;
+    static_cast<const Log*>(log)->write(is_fault ? PXW_LOG_ERROR : PXW_LOG_DEBUG,
+                                        fmt::format("OpenGL: {}", message));
+}
+
+std::string name_of_error(GLenum error) {
+    switch (error) {
+    case GL_INVALID_ENUM: return "GL_INVALID_ENUM";
+    case GL_INVALID_VALUE: return "GL_INVALID_VALUE";
+    case GL_INVALID_OPERATION: return "GL_INVALID_OPERATION";
+    case GL_INVALID_FRAMEBUFFER_OPERATION: return "GL_INVALID_FRAMEBUFFER_OPERATION";
+    default: return fmt::format("OpenGL error {:#x}", error);
+    }
+}
+
+[[noreturn]] void fail_as_lost() {
+    fail(PXW_ERROR_DEVICE, "the OpenGL context was lost; make a new context");
+}
+
+void delete_object(const Api& api, Kind kind, uintptr_t handle) {
+    const auto name = static_cast<GLuint>(handle);
+    switch (kind) {
+    case Kind::Buffer: api.DeleteBuffers(1, &name); break;
+    case Kind::Framebuffer: api.DeleteFramebuffers(1, &name); break;
+    case Kind::Program: api.DeleteProgram(name); break;
+    case Kind::Query: api.DeleteQueries(1, &name); break;
+    case Kind::Sampler: api.DeleteSamplers(1, &name); break;
+    case Kind::Shader: api.DeleteShader(name); break;
+    case Kind::Sync: api.DeleteSync(std::bit_cast<GLsync>(handle)); break;
+    case Kind::Texture: api.DeleteTextures(1, &name); break;
+    case Kind::TransformFeedback: api.DeleteTransformFeedbacks(1, &name); break;
+    case Kind::VertexArray: api.DeleteVertexArrays(1, &name); break;
+    }
+}
+
+GLuint make_object(const Api& api, Kind kind) {
+    GLuint name = 0;
+    switch (kind) {
+    case Kind::Buffer: api.GenBuffers(1, &name); break;
+    case Kind::Framebuffer: api.GenFramebuffers(1, &name); break;
+    case Kind::Program: name = api.CreateProgram(); break;
+    case Kind::Query: api.GenQueries(1, &name); break;
+    case Kind::Sampler: api.GenSamplers(1, &name); break;
+    case Kind::Texture: api.GenTextures(1, &name); break;
+    case Kind::TransformFeedback: api.GenTransformFeedbacks(1, &name); break;
+    case Kind::VertexArray: api.GenVertexArrays(1, &name); break;
+    case Kind::Shader:
+    case Kind::Sync: ensure(false, "shaders and syncs are made by their own calls");
+    }
+    return name;
+}
+
+} // namespace
+
+Context::Context(Display display, Version version, bool debug)
+    : worker_(std::make_unique<Worker>()), thread_(worker_->id()) {
+    ExitGate::watch_this_thread();
+    worker_->run([&] {
+        auto own = std::make_unique<EglContext>(display, version, debug);
+        features_ = std::make_unique<Features>(EglContext::find_function());
+        state_ = std::make_unique<State>(api(), false);
+        own_ = std::move(own);
+    });
+}
+
+Context::Context(const CurrentContext& current)
+    : borrowed_(current), thread_(std::this_thread::get_id()),
+      features_(std::make_unique<Features>(current.find_function)),
+      state_(std::make_unique<State>(api(), true)) {}
+
+Context::~Context() {
+    if (is_borrowed()) {
+        if (is_current_here()) {
+            delete_released();
+        }
+        return;
+    }
+    try {
+        const ExitGate gate;
+        worker_->run([&] { own_.reset(); });
+    } catch (const Error&) {
+        // The process is ending, and the driver may be gone already.
+        [[maybe_unused]] const EglContext* const abandoned = own_.release();
+    }
+}
+
+void Context::report_to(const Log* log, bool validate) {
+    log_ = log;
+    if (!validate || is_borrowed()) {
+        return;
+    }
+    ensure(log != nullptr, "validation has no log to write to");
+    run([&] {
+        if (api().DebugMessageCallback == nullptr) {
+            fail(PXW_ERROR_NO_DEVICE, "validation needs GL_KHR_debug, which the driver lacks");
+        }
+        api().DebugMessageCallback(log_complaint, log);
+        api().Enable(GL_DEBUG_OUTPUT);
+        api().Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+        check("glDebugMessageCallback");
+    });
+}
+
+bool Context::is_current_here() const {
+    return std::this_thread::get_id() == thread_ && (!is_borrowed() || borrowed_.is_current());
+}
+
+void Context::run(Task task) {
+    if (is_current_here()) {
+        is_running_ ? task() : run_outermost(task);
+    } else if (!is_borrowed()) {
+        const ExitGate gate;
+        worker_->run([&] { run_outermost(task); });
+    } else if (std::this_thread::get_id() == thread_) {
+        fail(PXW_ERROR_ARGUMENT, "the OpenGL context that pixweld was given is no longer current; "
+                                 "make it current again");
+    } else {
+        fail(PXW_ERROR_ARGUMENT, "a context made with PXW_CONTEXT_CURRENT_GL works only on the "
+                                 "thread that made it, and this is another");
+    }
+}
+
+void Context::run_outermost(Task task) {
+    if (is_borrowed()) {
+        // It would be taken for a failure of the next call.
+        if (const GLenum error = take_error(); error != GL_NO_ERROR && log_ != nullptr) {
+            log_->write(PXW_LOG_WARNING,
+                        fmt::format("cleared {}, which was left from before pixweld was called",
+                                    name_of_error(error)));
+        }
+    }
+    delete_released();
+    if (is_lost_) {
+        fail_as_lost();
+    }
+    is_running_ = true;
+    try {
+        task();
+    } catch (...) {
+        is_running_ = false;
+        state_->restore();
+        take_error();
+        throw;
+    }
+    is_running_ = false;
+    state_->restore();
+}
+
+GLenum Context::take_error() {
+    // A lost context may give errors without end.
+    constexpr int most_flags = 8;
+    const GLenum first = api().GetError();
+    GLenum error = first;
+    for (int i = 0; i < most_flags && error != GL_NO_ERROR; ++i) {
+        is_lost_ = is_lost_ || error == GL_CONTEXT_LOST;
+        error = api().GetError();
+    }
+    return first;
+}
+
+void Context::check(std::string_view call) {
+    const GLenum error = take_error();
+    // Asking may clear the status, which the owner of a borrowed context needs to see.
+    if (!is_borrowed() && api().GetGraphicsResetStatus != nullptr) {
+        is_lost_ = is_lost_ || api().GetGraphicsResetStatus() != GL_NO_ERROR;
+    }
+    if (is_lost_) {
+        fail_as_lost();
+    }
+    if (error == GL_OUT_OF_MEMORY) {
+        fail(PXW_ERROR_MEMORY, "the device ran out of memory in {}", call);
+    }
+    if (error != GL_NO_ERROR) {
+        fail(PXW_ERROR_DEVICE, "{} failed with {}", call, name_of_error(error));
+    }
+}
+
+void Context::release(Kind kind, uintptr_t name) noexcept {
+    try {
+        if (is_current_here()) {
+            delete_object(api(), kind, name);
+            return;
+        }
+        {
+            const std::lock_guard lock(released_mutex_);
+            released_.emplace_back(kind, name);
+        }
+        if (!is_borrowed()) {
+            run([] {});
+        }
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): it goes with the context.
+    }
+}
+
+void Context::delete_released() {
+    const std::lock_guard lock(released_mutex_);
+    for (const auto& [kind, name] : released_) {
+        delete_object(api(), kind, name);
+    }
+    released_.clear();
+}
+
+Object::Object(Context& context, Kind kind)
+    : Object(context, kind, make_object(context.api(), kind)) {}
+
+GLsync Object::sync() const { return std::bit_cast<GLsync>(name_); }
+
+} // namespace pxw::backend::gl
