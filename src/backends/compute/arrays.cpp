@@ -109,11 +109,9 @@ Expression Arrays::load(const Inst& inst, const Expression& index) {
         }
         return expressions_.operation(Op::MakeQuad, Type::Quad, words);
     }
-    const ir::Memory& source = kernel_.body.memories[inst.imm];
-    const Inst& fixed_index = kernel_.body[inst.args[0]];
-    const uint32_t place = source.place + fixed_index.imm;
-    if (source.space == Space::Block && fixed_index.op == Op::Const &&
-        place < kernel_.uniform_words) {
+    if (reads_uniform(kernel_, inst)) {
+        const uint32_t place =
+            kernel_.body.memories[inst.imm].place + kernel_.body[inst.args[0]].imm;
         reads_uniforms_ = true;
         const Expression quad = {fmt::format("uniforms[{}]", place / 4), Type::Quad};
         return expressions_.operation(Op::Lane, inst.type, {quad}, place % 4);
@@ -207,7 +205,8 @@ void Arrays::declare_memory(uint32_t memory, std::vector<std::string>& lines) {
     }
     const auto declare = [&](Type type, uint32_t size) {
         lines.push_back(declaration(pattern, type, name(memory, type), size,
-                                    binding::buffer(source.place), constant_values(memory)));
+                                    dialect_.first_buffer_binding + source.place,
+                                    constant_values(memory)));
     };
     if (array.word_type) {
         declare(*array.word_type, source.words);

@@ -13,6 +13,13 @@ uint32_t pieces(uint32_t whole, uint32_t piece) {
 
 } // namespace
 
+bool reads_uniform(const ComputeKernel& kernel, const ir::Inst& load) {
+    const ir::Memory& memory = kernel.body.memories[load.imm];
+    const ir::Inst& index = kernel.body[load.args[0]];
+    return memory.space == ir::Space::Block && index.op == ir::Op::Const &&
+           memory.place + index.imm < kernel.uniform_words;
+}
+
 Grid grid_for(std::array<uint32_t, 2> group_pixels, uint32_t width, uint32_t height,
               const Grid& most) {
     const uint32_t tile_rows = pieces(height, group_pixels[1]);

@@ -20,6 +20,9 @@ struct ComputeKernel {
     std::vector<uint32_t> tables = {};
 };
 
+/// Whether a Load is of one of the block's uniforms, at a constant index.
+bool reads_uniform(const ComputeKernel& kernel, const ir::Inst& load);
+
 /// Devices need not run over 65535 groups along an axis, so a tall frame is cut into layers: a
 /// group's row of tiles is GroupId y + tile_rows_in_layer * GroupId z.
 constexpr uint32_t tile_rows_in_layer = 32768;

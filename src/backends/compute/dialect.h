@@ -52,6 +52,8 @@ struct Dialect {
     std::string_view constant_array;
     std::string_view shared_array;
     std::string_view private_array;
+    /// Lower only for kernels that read nothing of the block but its uniforms.
+    uint32_t first_buffer_binding = binding::buffer(0);
 };
 
 /// For Vulkan. To be compiled so that min, max and clamp ignore a NaN (SPIR-V's NClamp).
@@ -59,5 +61,7 @@ extern const Dialect vulkan_glsl;
 /// The same, converting bytes without the slow unit that NVIDIA's GPUs have for that. It is exact
 /// only where fma() rounds once, as it does there.
 extern const Dialect vulkan_glsl_for_nvidia;
+/// For OpenGL ES 3.1 or OpenGL 4.3, with buffer i at binding i. NVIDIA's form needs ES 3.2.
+Dialect opengl_glsl(bool is_es, bool for_nvidia);
 
 } // namespace pxw::backend::compute

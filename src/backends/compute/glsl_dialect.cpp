@@ -50,7 +50,8 @@ constexpr auto operations = joined(glsl_operations, common_operations);
 // The floats from 2^23 up are the whole numbers, with the number in their low bits.
 constexpr std::string_view unpack_by_bits = R"(float from_byte(uint word, int shift) {
     float biased = uintBitsToFloat(bitfieldInsert(0x4B000000u, word >> shift, 0, 8));
-    return fma(biased, 1.0 / 255.0, -8388608.0 / 255.0);
+    precise float value = fma(biased, 1.0 / 255.0, -8388608.0 / 255.0);
+    return value;
 }
 vec4 unpack_bytes(uint w) {
     return vec4(from_byte(w, 0), from_byte(w, 8), from_byte(w, 16), from_byte(w, 24));
@@ -65,6 +66,25 @@ constexpr auto bytes_by_bits = std::to_array<Spelling>({
     {Op::UnpackUnorm8, "unpack_bytes({a}).{part}", Type::Void, Type::Void, unpack_by_bits},
     {Op::PackUnorm8, "pack_bytes(vec4({a}, {b}, {c}, {d}))", Type::Void, Type::Void, pack_by_bits},
 });
+
+// NVIDIA's clamp() may take the minimum first, which turns a NaN into 1.
+constexpr auto for_opengl = std::to_array<Spelling>({{Op::Saturate, "min(max({a}, 0.0), 1.0)"}});
+
+// ES gives these functions 16-bit floats, and would compute at that precision with their results.
+constexpr auto in_full_precision = std::to_array<Spelling>({
+    {Op::UnpackUnorm8, "from_byte({a}, {imm})", Type::Void, Type::Void,
+     "float from_byte(uint w, int i) { return float((w >> (8 * i)) & 255u) * (1.0 / 255.0); }"},
+    {Op::PackUnorm8, "pack_bytes({a}, {b}, {c}, {d})", Type::Void, Type::Void,
+     R"(uint pack_bytes(float r, float g, float b, float a) {
+    uvec4 bytes = uvec4(roundEven(vec4(r, g, b, a) * 255.0));
+    return bytes.x | (bytes.y << 8) | (bytes.z << 16) | (bytes.w << 24);
+})"},
+    {Op::HalfToFloat, "from_half({a})", Type::Void, Type::Void,
+     "float from_half(uint w) { return unpackHalf2x16(w).x; }"},
+});
+
+constexpr auto for_any_opengl = joined(for_opengl, in_full_precision);
+constexpr auto for_nvidia_opengl = joined(bytes_by_bits, for_any_opengl);
 
 } // namespace
 
@@ -98,5 +118,23 @@ constexpr Dialect vulkan_glsl_for_nvidia = [] {
     dialect.preferred = bytes_by_bits;
     return dialect;
 }();
+
+Dialect opengl_glsl(bool is_es, bool for_nvidia) {
+    Dialect dialect = vulkan_glsl;
+    dialect.first_buffer_binding = 0;
+    dialect.preferred = for_any_opengl;
+    if (for_nvidia) {
+        dialect.preferred = for_nvidia_opengl;
+    }
+    // A compute shader's precision is high unless it says otherwise.
+    if (is_es) {
+        dialect.preamble = for_nvidia
+                               ? "#version 320 es\n"
+                                 "layout(local_size_x = {across}, local_size_y = {down}) in;"
+                               : "#version 310 es\n"
+                                 "layout(local_size_x = {across}, local_size_y = {down}) in;";
+    }
+    return dialect;
+}
 
 } // namespace pxw::backend::compute

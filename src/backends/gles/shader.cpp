@@ -1,0 +1,62 @@
+#include "backends/gles/shader.h"
+
+#include "backends/compute/dialect.h"
+#include "backends/compute/pixel_schedule.h"
+#include "backends/compute/printer.h"
+
+#include <algorithm>
+
+namespace pxw::backend::gles {
+
+Limits Limits::of(const gl::Features& features) {
+    Limits limits = {.storage_blocks = UINT32_MAX};
+    for (const GLenum name : std::to_array<GLenum>(
+             {GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, GL_MAX_COMBINED_SHADER_STORAGE_BLOCKS,
+              GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, GL_MAX_COMBINED_SHADER_OUTPUT_RESOURCES})) {
+        limits.storage_blocks =
+            std::min(limits.storage_blocks, static_cast<uint32_t>(features.limit(name, 4)));
+    }
+    // Drivers work out addresses in 32 bits.
+    limits.storage_block_bytes = static_cast<size_t>(std::min<uint64_t>(
+        features.limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, 1U << (features.is_es ? 27U : 24U)),
+        INT32_MAX));
+    return limits;
+}
+
+BoundKernel bind_kernel(const ir::PixelKernel& kernel, const Limits& limits) {
+    constexpr compute::PixelShape shape;
+    static_assert(shape.threads_across * shape.threads_down <= 128, "ES 3.1 promises no more");
+    return bind_storage(compute::schedule(kernel, shape), limits.storage_blocks);
+}
+
+std::string source_for(const BoundKernel& bound, const gl::Features& features) {
+    const bool for_nvidia = features.vendor.starts_with("NVIDIA") &&
+                            features.version >= gl::Version{3, 2} && !features.keeps_to_least;
+    return compute::print(bound.kernel, compute::opengl_glsl(features.is_es, for_nvidia));
+}
+
+Shader::Shader(gl::Context& context, const Limits& limits, const ir::PixelKernel& kernel,
+               BinaryCache& cache)
+    : planes_(kernel.planes), uniform_bytes_(size_t{4} * kernel.uniform_words) {
+    const BoundKernel bound = bind_kernel(kernel, limits);
+    group_pixels_ = bound.kernel.group_pixels;
+    bindings_ = bound.bindings;
+    if (const std::vector<uint32_t>& words = bound.kernel.tables; !words.empty()) {
+        tables_ = std::make_unique<gl::GlBuffer>(context, 4 * words.size(), Placement::Device,
+                                                 words.data());
+    }
+    program_ = gl::build_program(
+        context, {{{GL_COMPUTE_SHADER, source_for(bound, context.features())}}}, cache);
+}
+
+Address Shader::address(uint32_t member, const Dispatch& dispatch) const {
+    if (member < planes_.size()) {
+        return dispatch.planes[member];
+    }
+    if (tables_ && member == planes_.size()) {
+        return {.buffer = tables_.get(), .bytes = tables_->bytes()};
+    }
+    return dispatch.block;
+}
+
+} // namespace pxw::backend::gles
