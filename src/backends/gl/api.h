@@ -19,16 +19,17 @@ namespace pxw::backend::gl {
     F(ColorMask) F(CompileShader) F(CopyBufferSubData) F(CreateProgram) F(CreateShader) \
     F(DeleteBuffers) F(DeleteFramebuffers) F(DeleteProgram) F(DeleteQueries) F(DeleteSamplers) \
     F(DeleteShader) F(DeleteSync) F(DeleteTextures) F(DeleteTransformFeedbacks) \
-    F(DeleteVertexArrays) F(DetachShader) F(Disable) F(DrawArrays) F(DrawBuffers) F(Enable) \
-    F(EndTransformFeedback) F(FenceSync) F(Finish) F(Flush) F(FramebufferTexture2D) F(GenBuffers) \
-    F(GenFramebuffers) F(GenQueries) F(GenSamplers) F(GenTextures) F(GenTransformFeedbacks) \
-    F(GenVertexArrays) F(GetBooleanv) F(GetError) F(GetInteger64i_v) F(GetInteger64v) \
-    F(GetIntegeri_v) F(GetIntegerv) F(GetProgramBinary) F(GetProgramInfoLog) F(GetProgramiv) \
-    F(GetQueryiv) F(GetShaderInfoLog) F(GetString) F(GetStringi) F(GetUniformBlockIndex) \
-    F(GetUniformLocation) F(IsEnabled) F(LinkProgram) F(MapBufferRange) F(PixelStorei) \
-    F(ProgramBinary) F(ProgramParameteri) F(ReadBuffer) F(ReadPixels) F(ShaderSource) \
-    F(TexParameteri) F(TexStorage2D) F(TexSubImage2D) F(TransformFeedbackVaryings) F(Uniform1i) \
-    F(Uniform4iv) F(UniformBlockBinding) F(UnmapBuffer) F(UseProgram) F(Viewport)
+    F(DeleteVertexArrays) F(DetachShader) F(Disable) F(DrawArrays) F(DrawArraysInstanced) \
+    F(DrawBuffers) F(Enable) F(EndTransformFeedback) F(FenceSync) F(Finish) F(Flush) \
+    F(FramebufferTextureLayer) F(GenBuffers) F(GenFramebuffers) F(GenQueries) F(GenSamplers) \
+    F(GenTextures) F(GenTransformFeedbacks) F(GenVertexArrays) F(GetBooleanv) F(GetError) \
+    F(GetInteger64i_v) F(GetInteger64v) F(GetIntegeri_v) F(GetIntegerv) F(GetProgramBinary) \
+    F(GetProgramInfoLog) F(GetProgramiv) F(GetQueryiv) F(GetShaderInfoLog) F(GetString) \
+    F(GetStringi) F(GetUniformBlockIndex) F(GetUniformLocation) F(IsEnabled) F(LinkProgram) \
+    F(MapBufferRange) F(PixelStorei) F(ProgramBinary) F(ProgramParameteri) F(ReadPixels) \
+    F(ShaderSource) F(TexParameteri) F(TexStorage3D) F(TexSubImage3D) F(TransformFeedbackVaryings) \
+    F(Uniform1i) F(Uniform2i) F(Uniform3iv) F(Uniform4i) F(UniformBlockBinding) F(UnmapBuffer) \
+    F(UseProgram) F(Viewport)
 // clang-format on
 
 struct Version {
@@ -47,6 +48,8 @@ struct Api {
     // Each group is null if the context lacks it.
     PFNGLDISPATCHCOMPUTEPROC DispatchCompute = nullptr;
     PFNGLMEMORYBARRIERPROC MemoryBarrier = nullptr;
+
+    PFNGLCOLORMASKIPROC ColorMaski = nullptr;
 
     PFNGLBUFFERSTORAGEEXTPROC BufferStorage = nullptr;
 

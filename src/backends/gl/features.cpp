@@ -54,6 +54,13 @@ void load_optional_functions(Features& features, FindFunction find) {
         load(api.DispatchCompute, find, "glDispatchCompute");
         load(api.MemoryBarrier, find, "glMemoryBarrier");
     }
+    if (features.version >= Version{3, 2}) {
+        load(api.ColorMaski, find, "glColorMaski");
+    } else if (features.has("GL_OES_draw_buffers_indexed")) {
+        load(api.ColorMaski, find, "glColorMaskiOES");
+    } else if (features.has("GL_EXT_draw_buffers_indexed")) {
+        load(api.ColorMaski, find, "glColorMaskiEXT");
+    }
     if (features.has(is_es ? "GL_EXT_buffer_storage" : "GL_ARB_buffer_storage")) {
         load(api.BufferStorage, find, is_es ? "glBufferStorageEXT" : "glBufferStorage");
     }
