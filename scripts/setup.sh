@@ -6,10 +6,10 @@ set -euo pipefail
 declare -A packages=(
     [build]="g++ cmake ninja-build ccache pkg-config glslang-dev glslang-tools spirv-tools
              libvulkan-dev libvulkan-volk-dev libllvm16 libfmt-dev nlohmann-json3-dev libxxhash-dev
-             libcli11-dev libegl-dev libgles-dev
+             libcli11-dev libegl-dev libgles-dev opencl-c-headers
              libpng-dev zlib1g-dev libjpeg-dev libwebp-dev libtiff-dev liblcms2-dev libexif-dev"
     [test]="libgtest-dev libgmock-dev mesa-vulkan-drivers vulkan-validationlayers locales
-            libegl1 libegl-mesa0 libgl1-mesa-dri
+            libegl1 libegl-mesa0 libgl1-mesa-dri pocl-opencl-icd ocl-icd-libopencl1
             python3-pytest python3-numpy python3-pil python3-png python3-tifffile ffmpeg"
     [lint]="git clang-format clang-tidy python3-venv"
     [formats]="libvips-tools"

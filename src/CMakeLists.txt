@@ -26,6 +26,8 @@ pixweld_part(vulkan backends/vulkan pixweld_compute pixweld_glsl glslang::SPIRV)
 pixweld_part(cuda backends/cuda pixweld_compute)
 
 pixweld_part(opencl backends/opencl pixweld_compute)
+find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+target_include_directories(pixweld_opencl SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
 
 pixweld_part(gl backends/gl pixweld_ir)
 pixweld_part(gles backends/gles pixweld_compute pixweld_gl)

@@ -1,8 +1,85 @@
-#include "backends/backend.h"
+#include "backends/opencl/opencl.h"
+
+#include "backends/opencl/commands.h"
+#include "backends/opencl/kernel.h"
 #include "core/error.h"
 
-namespace pxw::backend {
+#include <algorithm>
 
-std::unique_ptr<Driver> load_opencl() { fail(PXW_ERROR_NO_DEVICE, "this build lacks it"); }
+namespace pxw::backend {
+namespace opencl {
+namespace {
+
+Traits traits_of(const Adapter& adapter) {
+    return {.max_planes = most_planes(adapter),
+            // Kernels count a plane's words in an int.
+            .max_plane_bytes = std::min<size_t>(adapter.largest_buffer, UINT32_MAX),
+            .operations_per_byte = adapter.info.kind == PXW_DEVICE_GPU ? 12.0F : 8.0F};
+}
+
+class OpenclDevice final : public Device {
+public:
+    OpenclDevice(const Api& api, const Adapter& adapter)
+        : gpu_(api, adapter), traits_(traits_of(adapter)) {}
+
+    [[nodiscard]] const DeviceInfo& info() const override { return gpu_.adapter().info; }
+    [[nodiscard]] const Traits& traits() const override { return traits_; }
+
+    [[nodiscard]] std::string source(const ir::PixelKernel& kernel) const override {
+        return source_for(gpu_.adapter(), kernel);
+    }
+
+    Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) override {
+        auto compiled = std::make_unique<OpenclKernel>(gpu_, kernel, cache);
+        const bool from_cache = compiled->from_cache();
+        return {.kernel = std::move(compiled), .from_cache = from_cache};
+    }
+
+    std::unique_ptr<Buffer> allocate(size_t bytes, Placement placement) override {
+        return std::make_unique<OpenclBuffer>(gpu_, bytes, placement);
+    }
+
+    std::unique_ptr<Commands> make_commands() override { return opencl::make_commands(gpu_); }
+
+private:
+    Gpu gpu_;
+    Traits traits_;
+};
+
+class OpenclDriver final : public Driver {
+public:
+    explicit OpenclDriver(const Api& api) : api_(api), adapters_(find_adapters(api)) {}
+
+    [[nodiscard]] std::vector<DeviceInfo> list() const override {
+        std::vector<DeviceInfo> devices(adapters_.size());
+        std::ranges::transform(adapters_, devices.begin(), &Adapter::info);
+        return devices;
+    }
+
+    std::unique_ptr<Device> open(const OpenOptions& options) override {
+        if (options.index >= adapters_.size()) {
+            fail(PXW_ERROR_NO_DEVICE, "there is no OpenCL device {}; the last is {}", options.index,
+                 adapters_.size() - 1);
+        }
+        if (adapters_.front().info.kind != PXW_DEVICE_GPU && options.log != nullptr) {
+            if (const std::string advice = unlisted_driver_advice(); !advice.empty()) {
+                options.log->write(PXW_LOG_WARNING, "OpenCL offers no GPU; " + advice);
+            }
+        }
+        return std::make_unique<OpenclDevice>(api_, adapters_[options.index]);
+    }
+
+private:
+    Api api_;
+    std::vector<Adapter> adapters_;
+};
+
+} // namespace
+
+std::unique_ptr<Driver> make_driver(const Api& api) { return std::make_unique<OpenclDriver>(api); }
+
+} // namespace opencl
+
+std::unique_ptr<Driver> load_opencl() { return opencl::make_driver(opencl::load_api()); }
 
 } // namespace pxw::backend
