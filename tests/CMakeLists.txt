@@ -21,6 +21,7 @@ pixweld_test(glsl pixweld_glsl)
 target_compile_definitions(glsl_test PRIVATE FILTERS_DIR="${PROJECT_SOURCE_DIR}/filters")
 pixweld_test(compute pixweld_compute)
 pixweld_test(vulkan pixweld_vulkan)
+include(cuda/tests.cmake)
 pixweld_test(backends pixweld_vulkan pixweld_cuda pixweld_opencl pixweld_gles pixweld_gles30
              pixweld_cpu pixweld_reference)
 find_package(nlohmann_json REQUIRED)

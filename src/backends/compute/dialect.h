@@ -56,6 +56,9 @@ struct Dialect {
     uint32_t first_buffer_binding = binding::buffer(0);
 };
 
+/// For NVRTC, with --use_fast_math and --device-as-default-execution-space.
+extern const Dialect cuda_c;
+
 /// For Vulkan. To be compiled so that min, max and clamp ignore a NaN (SPIR-V's NClamp).
 extern const Dialect vulkan_glsl;
 /// The same, converting bytes without the slow unit that NVIDIA's GPUs have for that. It is exact

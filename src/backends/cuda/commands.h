@@ -1,0 +1,10 @@
+#pragma once
+
+#include "backends/cuda/launch.h"
+
+namespace pxw::backend::cuda {
+
+/// With a null stream, they make their own. The copier must outlive them.
+std::unique_ptr<Commands> make_commands(Context context, const SmallCopier& copier, Stream stream);
+
+} // namespace pxw::backend::cuda

@@ -1,0 +1,49 @@
+#include "backends/cuda/cuda_api.h"
+
+#include "core/error.h"
+#include "core/shared_library.h"
+
+namespace pxw::backend::cuda {
+namespace {
+
+constexpr const char* cure = "install NVIDIA's driver, 470 or newer";
+
+template <typename Signature>
+void find(Call<Signature>& call, const SharedLibrary& library, const char* symbol) {
+    call = {symbol, reinterpret_cast<Signature*>(library.symbol(symbol))};
+    if (call.unchecked == nullptr) {
+        fail(PXW_ERROR_NO_DEVICE, "the CUDA driver has no {}; {}", symbol, cure);
+    }
+}
+
+Api load() {
+    const SharedLibrary library("libcuda.so.1");
+    if (!library.loaded()) {
+        fail(PXW_ERROR_NO_DEVICE, "the CUDA driver cannot be loaded ({}); {}", library.problem(),
+             cure);
+    }
+    Api loaded;
+#define PXW_CUDA_FIND(name, suffix, parameters) find(loaded.name, library, #name #suffix);
+    PXW_CUDA_FUNCTIONS(PXW_CUDA_FIND)
+#undef PXW_CUDA_FIND
+    return loaded;
+}
+
+} // namespace
+
+const Api& api() {
+    static const Api loaded = load();
+    return loaded;
+}
+
+void fail_call(const char* name, Result result) {
+    const auto describe = [&](const auto& call) {
+        const char* text = nullptr;
+        const bool is_known = call.unchecked(result, &text) == success && text != nullptr;
+        return is_known ? std::string(text) : fmt::format("error {}", result);
+    };
+    fail(result == out_of_memory ? PXW_ERROR_MEMORY : PXW_ERROR_DEVICE, "{} gave {}: {}", name,
+         describe(api().cuGetErrorName), describe(api().cuGetErrorString));
+}
+
+} // namespace pxw::backend::cuda

@@ -1,0 +1,97 @@
+// The declarations of the driver and NVRTC, against the toolkit's headers.
+
+#include <gtest/gtest.h>
+
+#if __has_include(<cudaTypedefs.h>) && __has_include(<nvrtc.h>)
+
+#include "backends/cuda/cuda_api.h"
+#include "backends/cuda/nvrtc.h"
+
+#include <cudaTypedefs.h>
+#include <nvrtc.h>
+
+// The symbols with no suffix, where the headers have moved on to a later one.
+#undef cuEventElapsedTime
+#undef cuGraphAddKernelNode
+#undef cuGraphExecKernelNodeSetParams
+
+namespace first {
+std::remove_pointer_t<PFN_cuEventElapsedTime_v2000> cuEventElapsedTime;
+std::remove_pointer_t<PFN_cuGraphAddKernelNode_v10000> cuGraphAddKernelNode;
+std::remove_pointer_t<PFN_cuGraphExecKernelNodeSetParams_v10010> cuGraphExecKernelNodeSetParams;
+} // namespace first
+
+namespace first::test {
+namespace {
+
+namespace ours = pxw::backend::cuda;
+
+/// Our type for one of theirs.
+template <typename T> struct Ours : std::type_identity<T> {};
+template <typename T> using Our = typename Ours<T>::type;
+template <typename T> struct Ours<T*> : std::type_identity<Our<T>*> {};
+template <typename T> struct Ours<const T> : std::type_identity<const Our<T>> {};
+template <typename R, typename... P>
+struct Ours<R(P...)> : std::type_identity<Our<R>(Our<P>...)> {};
+#define STANDS_FOR(our, their)                                                                     \
+    template <> struct Ours<their> : std::type_identity<our> {};                                   \
+    static_assert(sizeof(our) == sizeof(their))
+STANDS_FOR(ours::Result, CUresult);
+STANDS_FOR(ours::Attribute, CUdevice_attribute);
+STANDS_FOR(ours::Context, CUcontext);
+STANDS_FOR(ours::Module, CUmodule);
+STANDS_FOR(ours::Function, CUfunction);
+STANDS_FOR(ours::Stream, CUstream);
+STANDS_FOR(ours::Event, CUevent);
+STANDS_FOR(ours::Graph, CUgraph);
+STANDS_FOR(ours::GraphNode, CUgraphNode);
+STANDS_FOR(ours::GraphExec, CUgraphExec);
+STANDS_FOR(ours::KernelNode, CUDA_KERNEL_NODE_PARAMS_v1);
+STANDS_FOR(ours::NvrtcProgram, nvrtcProgram);
+STANDS_FOR(int, nvrtcResult);
+
+#define SAME_PLACE(our, their)                                                                     \
+    static_assert(offsetof(ours::KernelNode, our) == offsetof(CUDA_KERNEL_NODE_PARAMS_v1, their))
+SAME_PLACE(grid, gridDimX);
+SAME_PLACE(group, blockDimX);
+SAME_PLACE(shared_bytes, sharedMemBytes);
+SAME_PLACE(arguments, kernelParams);
+SAME_PLACE(extra, extra);
+
+#define SAME_VALUE(our, their) static_assert(static_cast<int>(ours::our) == (their))
+SAME_VALUE(success, CUDA_SUCCESS);
+SAME_VALUE(out_of_memory, CUDA_ERROR_OUT_OF_MEMORY);
+SAME_VALUE(no_device, CUDA_ERROR_NO_DEVICE);
+SAME_VALUE(Attribute::CapabilityMajor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+SAME_VALUE(Attribute::CapabilityMinor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+SAME_VALUE(host_alloc_portable, CU_MEMHOSTALLOC_PORTABLE);
+SAME_VALUE(host_alloc_mapped, CU_MEMHOSTALLOC_DEVICEMAP);
+SAME_VALUE(stream_non_blocking, CU_STREAM_NON_BLOCKING);
+SAME_VALUE(event_timed, CU_EVENT_DEFAULT);
+SAME_VALUE(event_untimed, CU_EVENT_DISABLE_TIMING);
+SAME_VALUE(nvrtc_out_of_memory, NVRTC_ERROR_OUT_OF_MEMORY);
+
+#define SPELLED(symbol) #symbol
+
+TEST(Declarations, AreThoseOfTheToolkit) {
+    using ours::Attribute, ours::Context, ours::DevicePointer, ours::Event, ours::Function,
+        ours::Graph, ours::GraphExec, ours::GraphNode, ours::KernelNode, ours::Module,
+        ours::NvrtcProgram, ours::Result, ours::Stream;
+    // The headers add a symbol's suffix with a macro.
+#define CHECK_DRIVER(name, suffix, parameters)                                                     \
+    static_assert(std::is_same_v<Our<decltype(name)>, Result parameters>);                         \
+    EXPECT_STREQ(SPELLED(name), #name #suffix);
+    PXW_CUDA_FUNCTIONS(CHECK_DRIVER)
+#define CHECK_NVRTC(result, name, parameters)                                                      \
+    static_assert(std::is_same_v<Our<decltype(name)>, result parameters>);
+    PXW_NVRTC_FUNCTIONS(CHECK_NVRTC)
+}
+
+} // namespace
+} // namespace first::test
+
+#else
+
+TEST(Declarations, AreThoseOfTheToolkit) { GTEST_SKIP() << "the CUDA toolkit is not installed"; }
+
+#endif

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "api/support.h"
+#include "cuda/mock/mock.h"
+
+/// Starts with a new mock driver and its own NVRTC, and ends with nothing misused or left over.
+class OnMock : public testing::Test {
+protected:
+    void SetUp() override {
+        driver = {};
+        setenv("PIXWELD_NVRTC", MOCK_LIBRARY, 1);
+        unsetenv("PIXWELD_CUDA_GRAPHS");
+    }
+
+    void TearDown() override {
+        EXPECT_THAT(driver.misuses, testing::IsEmpty());
+        EXPECT_THAT(driver.alive, testing::IsEmpty());
+        EXPECT_EQ(driver.context_shares, 0);
+        EXPECT_EQ(mock::context_depth(), 0);
+    }
+
+    static pixweld::Context open() {
+        pxw_context_desc desc = test::strict_desc("cuda");
+        desc.log = nullptr;
+        return pixweld::Context(desc);
+    }
+
+    mock::Driver& driver = mock::driver();
+};
