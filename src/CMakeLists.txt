@@ -32,7 +32,7 @@ target_include_directories(pixweld_opencl SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
 pixweld_part(gl backends/gl pixweld_ir)
 pixweld_part(gles backends/gles pixweld_compute pixweld_gl)
 
-pixweld_part(gles30 backends/gles30 pixweld_compute pixweld_reference pixweld_cpu)
+pixweld_part(gles30 backends/gles30 pixweld_compute pixweld_gl pixweld_reference pixweld_cpu)
 
 pixweld_part(host backends/host pixweld_ir)
 pixweld_part(cpu backends/cpu pixweld_host)

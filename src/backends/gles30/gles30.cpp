@@ -1,9 +1,126 @@
-#include "backends/backend.h"
+#include "backends/gl/driver.h"
+#include "backends/gles30/commands.h"
+#include "backends/gles30/draw_kernel.h"
 #include "core/error.h"
 
-namespace pxw::backend {
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
 
-std::unique_ptr<Driver> load_gles30() { fail(PXW_ERROR_NO_DEVICE, "this build lacks it"); }
-std::unique_ptr<Driver> load_current_gles30() { fail(PXW_ERROR_NO_DEVICE, "this build lacks it"); }
+namespace pxw::backend {
+namespace gles30 {
+namespace {
+
+/// Lets small pictures be tiled, as large ones are on a lesser device.
+uint64_t chosen_texture_side() {
+    constexpr uint64_t least = 16;
+    const char* const variable = std::getenv("PIXWELD_GL_TEXTURE_SIZE");
+    const std::string_view text = variable != nullptr ? variable : "";
+    uint64_t side = UINT64_MAX;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), side);
+    if (!text.empty() && (error != std::errc() || end != text.end() || side < least)) {
+        fail(PXW_ERROR_NO_DEVICE, "PIXWELD_GL_TEXTURE_SIZE is '{}', not a number from {} up", text,
+             least);
+    }
+    return side;
+}
+
+TextureLimits limits_of(const gl::Features& features) {
+    // A viewport is at least as large as a renderbuffer.
+    const uint64_t side =
+        std::min({features.limit(GL_MAX_TEXTURE_SIZE, 2048),
+                  features.limit(GL_MAX_RENDERBUFFER_SIZE, 2048), chosen_texture_side()});
+    return {static_cast<uint32_t>(side),
+            static_cast<uint32_t>(features.limit(GL_MAX_ARRAY_TEXTURE_LAYERS, 256))};
+}
+
+std::string describe_limits(const gl::Features& features) {
+    const TextureLimits limits = limits_of(features);
+    return fmt::format("{} planes in a pass, each in at most {} tiles of {}x{}", most_samplers,
+                       limits.layers, limits.side, limits.side);
+}
+
+bool has_loop(const ir::Function& function) {
+    return std::ranges::count(function.code, ir::Op::Loop, &ir::Inst::op) > 0;
+}
+
+class DrawDevice final : public Device {
+public:
+    DrawDevice(std::unique_ptr<gl::Context> context, const TextureLimits& limits, DeviceInfo info,
+               const OpenOptions& options)
+        : context_(std::move(context)), info_(std::move(info)),
+          // A host buffer's planes go up once for a frame, so a copy first would gain nothing.
+          // One plane at least is written, which leaves a sampler for the tables.
+          traits_{.unified_memory = true,
+                  .is_bound_to_thread = context_->is_borrowed(),
+                  .max_planes = most_samplers},
+          canvas_(*context_, limits), host_(options) {}
+
+    [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+    [[nodiscard]] const Traits& traits() const override { return traits_; }
+
+    [[nodiscard]] std::string source(const ir::PixelKernel& kernel) const override {
+        const Schedule drawn = schedule(kernel);
+        std::string text = drawn.obstacle.empty() ? "" : host_.device().source(kernel);
+        for (const Draw& draw : drawn.draws) {
+            const Shaders shaders = shaders_for(drawn, draw);
+            text += fmt::format("{}// vertex shader\n{}\n// fragment shader\n{}",
+                                text.empty() ? "" : "\n", shaders.vertex, shaders.fragment);
+        }
+        return text;
+    }
+
+    [[nodiscard]] std::string remark(const ir::PixelKernel& kernel) const override {
+        const Schedule drawn = schedule(kernel);
+        if (!drawn.obstacle.empty()) {
+            return fmt::format("runs on the host, with {}: {}", host_.title(), drawn.obstacle);
+        }
+        if (std::ranges::any_of(drawn.draws, has_loop, &Draw::put_counter)) {
+            return fmt::format("drawn as points, or run on the host if a worker's loops write more "
+                               "than about {} pixels",
+                               most_points_of_worker);
+        }
+        return std::ranges::count(drawn.draws, Draw::Kind::Points, &Draw::kind) > 0
+                   ? "drawn as points"
+                   : "";
+    }
+
+    Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) override {
+        auto compiled = std::make_unique<DrawKernel>(canvas_, host_, kernel, cache);
+        const bool from_cache = compiled->from_cache();
+        return {.kernel = std::move(compiled), .from_cache = from_cache};
+    }
+
+    std::unique_ptr<Buffer> allocate(size_t bytes, Placement placement) override {
+        return std::make_unique<Storage>(canvas_, bytes, placement);
+    }
+
+    std::unique_ptr<Commands> make_commands() override {
+        return gles30::make_commands(canvas_, host_);
+    }
+
+private:
+    std::unique_ptr<gl::Context> context_;
+    DeviceInfo info_;
+    Traits traits_;
+    Canvas canvas_;
+    mutable HostFallback host_;
+};
+
+std::unique_ptr<Device> open(std::unique_ptr<gl::Context> context, DeviceInfo info,
+                             const OpenOptions& options) {
+    TextureLimits limits;
+    context->run([&] { limits = limits_of(context->features()); });
+    return std::make_unique<DrawDevice>(std::move(context), limits, std::move(info), options);
+}
+
+constexpr gl::Flavour flavour = {
+    .least_es = {3, 0}, .describe_limits = describe_limits, .open = open};
+
+} // namespace
+} // namespace gles30
+
+std::unique_ptr<Driver> load_gles30() { return gl::load_headless(gles30::flavour); }
+std::unique_ptr<Driver> load_current_gles30() { return gl::load_current(gles30::flavour); }
 
 } // namespace pxw::backend
