@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace pxw::backend::gles30 {
 namespace {
 
@@ -22,22 +24,7 @@ constexpr std::string_view texel = R"(uvec4 texel(usampler2DArray plane, ivec3 f
     return texelFetch(plane, ivec3(at - (cell << fold.xy), cell.y * fold.z + cell.x), 0);
 })";
 
-// clamp() may pass a NaN on.
-constexpr std::string_view saturate =
-    "float to_unit(float x) { return x > 0.0 ? min(x, 1.0) : 0.0; }";
-
-constexpr std::string_view unpack_bytes = R"(vec4 unpack_bytes(uint w) {
-    return vec4(w & 255u, (w >> 8) & 255u, (w >> 16) & 255u, w >> 24) / 255.0;
-})";
-constexpr std::string_view pack_bytes = R"(uint pack_bytes(vec4 c) {
-    uvec4 levels = uvec4(ivec4(roundEven(c * 255.0)));
-    return levels.x | (levels.y << 8) | (levels.z << 16) | (levels.w << 24);
-})";
-
-constexpr auto spellings = std::to_array<Spelling>({
-    {Op::Saturate, "to_unit({a})", Type::Void, Type::Void, saturate},
-    {Op::UnpackUnorm8, "unpack_bytes({a}).{part}", Type::Void, Type::Void, unpack_bytes},
-    {Op::PackUnorm8, "pack_bytes(vec4({a}, {b}, {c}, {d}))", Type::Void, Type::Void, pack_bytes},
+constexpr auto pixel_operations = std::to_array<Spelling>({
     {Op::PixelX, "pixel.x"},
     {Op::PixelY, "pixel.y"},
     {Op::Fetch, "texel(plane{imm}, folds[{imm}], ivec2({a}, {b}))", Type::Void, Type::Void, texel},
@@ -154,8 +141,10 @@ std::string interface_of(const Schedule& schedule, const Draw& draw) {
 
 /// All but main(), which calls run() for a worker.
 std::string print_run(const Schedule& schedule, const Draw& draw) {
-    compute::Dialect dialect = compute::vulkan_glsl;
-    dialect.preferred = spellings;
+    compute::Dialect dialect = compute::opengl_glsl(true, false);
+    std::vector<Spelling> preferred(pixel_operations.begin(), pixel_operations.end());
+    std::ranges::copy(dialect.preferred, std::back_inserter(preferred));
+    dialect.preferred = preferred;
     dialect.preamble = "";
     dialect.entry = "void run(ivec2 pixel) {{";
     dialect.uniforms = "layout(std140) uniform B_{name} {{ {type} {name}[{size}]; }};";
