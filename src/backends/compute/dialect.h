@@ -56,7 +56,7 @@ struct Dialect {
     uint32_t first_buffer_binding = binding::buffer(0);
 };
 
-/// For NVRTC, with --use_fast_math and --device-as-default-execution-space.
+/// For NVRTC, with --use_fast_math, --ftz=false and --device-as-default-execution-space.
 extern const Dialect cuda_c;
 
 /// For Vulkan. To be compiled so that min, max and clamp ignore a NaN (SPIR-V's NClamp).

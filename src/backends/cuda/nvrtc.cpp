@@ -27,7 +27,8 @@ Nvrtc::Nvrtc(const SharedLibrary& library, int capability) {
     // A cubin runs on later GPUs of its own generation.
     makes_cubins_ = target / 10 == capability / 10;
     options_ = {fmt::format("--gpu-architecture={}_{}", makes_cubins_ ? "sm" : "compute", target),
-                "--use_fast_math", "--device-as-default-execution-space", "--disable-warnings"};
+                "--use_fast_math", "--ftz=false", "--device-as-default-execution-space",
+                "--disable-warnings"};
     if (std::pair(major_, minor_) >= std::pair(12, 4)) {
         options_.emplace_back("--minimal");
     }

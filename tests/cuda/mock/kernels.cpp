@@ -21,9 +21,9 @@ Kernel compile(const std::string& source) {
     static int count = 0;
     const std::string file = std::filesystem::temp_directory_path() /
                              ("mock-" + std::to_string(getpid()) + "-" + std::to_string(++count));
-    // sed turns the PTX that converts halves into calls.
+    // sed turns inline PTX into calls.
     const std::string command =
-        R"sh(sed -E 's/asm\("cvt[^"]*" : "=."\((\w+)\) : "."/cvt(\1, /' | ')sh" HOST_COMPILER
+        R"sh(sed -E 's/asm\("(\w+)[^"]*" : "=."\((\w+)\) : "."/ptx_\1(\2, /' | ')sh" HOST_COMPILER
         "' -x c++ -std=c++20 -w -shared -fPIC -include '" ON_HOST "' - -o '" +
         file + "'";
     FILE* compiler = popen(command.c_str(), "w");

@@ -35,8 +35,11 @@ inline int __float_as_int(float a) { return __builtin_bit_cast(int, a); }
 inline Word __float_as_uint(float a) { return __builtin_bit_cast(Word, a); }
 inline float __int_as_float(int a) { return __builtin_bit_cast(float, a); }
 inline float __uint_as_float(Word a) { return __builtin_bit_cast(float, a); }
-inline void cvt(float& to, unsigned short half) { to = __builtin_bit_cast(_Float16, half); }
-inline void cvt(unsigned short& to, float a) {
+inline void ptx_sqrt(float& to, float a) { to = sqrtf(a); }
+inline void ptx_ex2(float& to, float a) { to = exp2f(a); }
+inline void ptx_lg2(float& to, float a) { to = log2f(a); }
+inline void ptx_cvt(float& to, unsigned short half) { to = __builtin_bit_cast(_Float16, half); }
+inline void ptx_cvt(unsigned short& to, float a) {
     to = __builtin_bit_cast(unsigned short, _Float16(a));
 }
 
