@@ -1,12 +1,12 @@
 #include "backends/compute/pixel_schedule.h"
 #include "backends/compute/printer.h"
+#include "backends/compute/upload.h"
 #include "backends/cuda/buffer.h"
 #include "backends/cuda/commands.h"
 #include "backends/cuda/nvrtc.h"
 #include "core/error.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace pxw::backend {
 namespace cuda {
@@ -98,14 +98,8 @@ private:
         }
         const size_t bytes = 4 * words.size();
         const auto staging = allocate(bytes, Placement::Host);
-        std::memcpy(staging->host_address(), words.data(), bytes);
         auto buffer = allocate(bytes, Placement::Device);
-        const std::array<Step, 1> copy = {Copy{{.buffer = staging.get(), .bytes = bytes},
-                                               {.buffer = buffer.get(), .bytes = bytes}}};
-        const auto commands = make_commands();
-        commands->record(copy);
-        commands->submit();
-        commands->wait({});
+        compute::upload(words, *staging, *buffer, *make_commands());
         return buffer;
     }
 

@@ -1,6 +1,7 @@
 #include "backends/vulkan/pipeline.h"
 
 #include "backends/compute/printer.h"
+#include "backends/compute/upload.h"
 #include "backends/vulkan/buffer.h"
 #include "backends/vulkan/cache_entry.h"
 #include "backends/vulkan/commands.h"
@@ -8,7 +9,6 @@
 #include "core/error.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace pxw::backend::vulkan {
 namespace {
@@ -104,14 +104,9 @@ void Pipeline::make_layouts(const Gpu& gpu, uint32_t buffers) {
 void Pipeline::upload_tables(Gpu& gpu, const std::vector<uint32_t>& words) {
     const size_t bytes = 4 * words.size();
     const VulkanBuffer staging(gpu, bytes, Placement::Host);
-    std::memcpy(staging.host_address(), words.data(), bytes);
     table_buffer_ = std::make_unique<VulkanBuffer>(gpu, bytes, Placement::Device);
     tables_ = {.buffer = table_buffer_.get(), .bytes = bytes};
-    const std::array<Step, 1> upload = {Copy{{.buffer = &staging, .bytes = bytes}, tables_}};
-    const auto commands = make_commands(gpu);
-    commands->record(upload);
-    commands->submit();
-    commands->wait({});
+    compute::upload(words, staging, *table_buffer_, *make_commands(gpu));
 }
 
 void Pipeline::make_pipeline(const Gpu& gpu, CacheEntry& entry) {
