@@ -2,6 +2,8 @@
 
 #include "cuda/on_mock.h"
 
+#include <filesystem>
+
 using namespace test;
 
 namespace {
@@ -40,6 +42,21 @@ TEST_F(Cuda, SaysWhyItIsMissing) {
     EXPECT_FAILS(open(), PXW_ERROR_NO_DEVICE, "PIXWELD_NVRTC", "no nvrtcVersion");
 }
 
+TEST_F(Cuda, FindsPipsNvrtcOfTheDriversVersion) {
+    namespace fs = std::filesystem;
+    const fs::path environment = testing::TempDir() + "pixweld-venv-" + std::to_string(getpid());
+    const fs::path folder = environment / "lib/python3.12/site-packages/nvidia/cuda_nvrtc/lib";
+    fs::create_directories(folder);
+    fs::create_symlink(MOCK_LIBRARY, folder / "libnvrtc.so.12");
+    setenv("VIRTUAL_ENV", environment.c_str(), 1);
+    unsetenv("PIXWELD_NVRTC");
+    driver.version = 12040;
+    EXPECT_THAT(open().device().driver, testing::StartsWith("CUDA 12.4, NVRTC 12."));
+    fs::remove_all(environment);
+    driver.capability = 20;
+    EXPECT_FAILS(open(), PXW_ERROR_NO_DEVICE, "nvidia-cuda-nvrtc-cu1", "PIXWELD_NVRTC");
+}
+
 TEST_F(Cuda, AFailedCompileGivesTheLogAndTheNode) {
     driver.compile_result = 6;
     EXPECT_FAILS(run(open(), "sepia", Picture(4, 4)), PXW_ERROR_INTERNAL, "sepia", "a log");
@@ -54,6 +71,18 @@ TEST_F(Cuda, GivesThePixelsOfReferenceWithOrWithoutGraphs) {
         }
         EXPECT_EQ(driver.calls["cuGraphLaunch"], uses_graphs ? 3 : 0);
     }
+}
+
+TEST_F(Cuda, ALongConstantArrayIsUploaded) {
+    std::string levels = "0.0";
+    for (int i = 1; i < 40; ++i) {
+        levels += ", " + std::to_string(5 * i) + ".0";
+    }
+    const pixweld::Context cuda = open();
+    cuda.add_filter("ramp", "const float levels[40] = float[](" + levels + R"();
+        vec4 apply(vec4 c) { return vec4(levels[pxw_pixel.x] / 255.0); })");
+    EXPECT_EQ(run(cuda, "ramp", Picture(40, 1)).levels(39, 0)[3], 195);
+    EXPECT_THAT(driver.last_image, testing::Not(testing::HasSubstr("195.0")));
 }
 
 TEST_F(Cuda, OnlyLargeCopiesGoAheadOfTheGraphAndEachStepHasItsOwnTime) {
