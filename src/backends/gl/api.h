@@ -24,7 +24,7 @@ namespace pxw::backend::gl {
     F(FramebufferTextureLayer) F(GenBuffers) F(GenFramebuffers) F(GenQueries) F(GenSamplers) \
     F(GenTextures) F(GenTransformFeedbacks) F(GenVertexArrays) F(GetBooleanv) F(GetError) \
     F(GetInteger64i_v) F(GetInteger64v) F(GetIntegeri_v) F(GetIntegerv) F(GetProgramBinary) \
-    F(GetProgramInfoLog) F(GetProgramiv) F(GetQueryiv) F(GetShaderInfoLog) F(GetString) \
+    F(GetProgramInfoLog) F(GetProgramiv) F(GetShaderInfoLog) F(GetString) \
     F(GetStringi) F(GetUniformBlockIndex) F(GetUniformLocation) F(IsEnabled) F(LinkProgram) \
     F(MapBufferRange) F(PixelStorei) F(ProgramBinary) F(ProgramParameteri) F(ReadPixels) \
     F(ShaderSource) F(TexParameteri) F(TexStorage3D) F(TexSubImage3D) F(TransformFeedbackVaryings) \
@@ -53,6 +53,7 @@ struct Api {
 
     PFNGLBUFFERSTORAGEEXTPROC BufferStorage = nullptr;
 
+    PFNGLGETQUERYIVEXTPROC GetQueryiv = nullptr;
     PFNGLQUERYCOUNTEREXTPROC QueryCounter = nullptr;
     PFNGLGETQUERYOBJECTUI64VEXTPROC GetQueryObjectui64v = nullptr;
 

@@ -22,10 +22,13 @@ void GlCommands::submit() {
         for (size_t i = 0; i < steps_.size(); ++i) {
             if (const auto* copy = std::get_if<Copy>(&steps_[i])) {
                 copy_on_device(context_, *copy);
+                clock_.end_step(i);
             } else {
                 dispatch(i, std::get<Dispatch>(steps_[i]));
+                clock_.end_step(i);
+                show_writes();
+                clock_.skip();
             }
-            clock_.end_step(i);
         }
         fence_.place();
     });

@@ -22,8 +22,9 @@ private:
     // These run inside Context::run().
     /// Checks the steps, and makes room for what they need.
     virtual void prepare(std::span<const Step> steps) = 0;
-    /// Later steps, and the host after a fence, must see what it writes.
     virtual void dispatch(size_t step, const Dispatch& dispatch) = 0;
+    /// Makes later steps, and the host after a fence, see what a dispatch wrote.
+    virtual void show_writes() = 0;
     [[nodiscard]] virtual bool writes(const Dispatch& dispatch, size_t plane) const = 0;
 
     void upload() const;

@@ -170,11 +170,17 @@ GLenum Context::take_error() {
     return first;
 }
 
-void Context::check(std::string_view call) {
-    const GLenum error = take_error();
+void Context::look_for_reset() {
     // Asking may clear the status, which the owner of a borrowed context needs to see.
     if (!is_borrowed() && api().GetGraphicsResetStatus != nullptr) {
         is_lost_ = is_lost_ || api().GetGraphicsResetStatus() != GL_NO_ERROR;
+    }
+}
+
+void Context::check(std::string_view call) {
+    const GLenum error = take_error();
+    if (error != GL_NO_ERROR) {
+        look_for_reset();
     }
     if (is_lost_) {
         fail_as_lost();

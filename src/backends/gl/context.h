@@ -47,6 +47,8 @@ public:
     [[nodiscard]] State& state() { return *state_; }
     /// Throws if a call has failed since the last check: PXW_ERROR_MEMORY or PXW_ERROR_DEVICE.
     void check(std::string_view call);
+    /// Has check() throw if the device was reset. It may take a system call.
+    void look_for_reset();
 
     /// From any thread. A caller's context that is not current here deletes it at the next run().
     void release(Kind kind, uintptr_t name) noexcept;

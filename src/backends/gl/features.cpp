@@ -65,6 +65,7 @@ void load_optional_functions(Features& features, FindFunction find) {
         load(api.BufferStorage, find, is_es ? "glBufferStorageEXT" : "glBufferStorage");
     }
     if (!is_es || features.has("GL_EXT_disjoint_timer_query")) {
+        load(api.GetQueryiv, find, is_es ? "glGetQueryivEXT" : "glGetQueryiv");
         load(api.QueryCounter, find, is_es ? "glQueryCounterEXT" : "glQueryCounter");
         load(api.GetQueryObjectui64v, find,
              is_es ? "glGetQueryObjectui64vEXT" : "glGetQueryObjectui64v");

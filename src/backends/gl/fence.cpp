@@ -28,6 +28,7 @@ bool Fence::has_passed() {
     // The longest that another thread's task waits for its turn.
     constexpr GLuint64 turn_ns = 250'000;
     const GLenum outcome = context_.api().ClientWaitSync(sync_.sync(), 0, turn_ns);
+    context_.look_for_reset();
     context_.check("glClientWaitSync");
     if (outcome == GL_WAIT_FAILED) {
         fail(PXW_ERROR_DEVICE, "glClientWaitSync failed");

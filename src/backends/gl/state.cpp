@@ -10,7 +10,6 @@ namespace {
 using Saved = State::Saved;
 
 GLenum binding_of(GLenum target) {
-    constexpr GLenum query_buffer_binding = 0x9193;
     switch (target) {
     case GL_ARRAY_BUFFER: return GL_ARRAY_BUFFER_BINDING;
     case GL_COPY_READ_BUFFER: return GL_COPY_READ_BUFFER_BINDING;

@@ -51,5 +51,6 @@ private:
 
 /// Desktop OpenGL 4.4 writes the results of queries to the buffer that is bound here.
 constexpr GLenum query_buffer = 0x9192;
+constexpr GLenum query_buffer_binding = 0x9193;
 
 } // namespace pxw::backend::gl

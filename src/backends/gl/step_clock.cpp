@@ -24,33 +24,37 @@ StepClock::StepClock(Context& context) : context_(context) {
 }
 
 void StepClock::start(size_t steps) {
-    steps_ = steps;
+    ends_.resize(steps);
+    stamps_ = 0;
     started_ = std::chrono::steady_clock::now();
-    while (counter_bits_ > 0 && queries_.size() <= steps) {
+    while (counter_bits_ > 0 && queries_.size() <= 2 * steps) {
         queries_.emplace_back(context_, Kind::Query);
     }
-    stamp(0);
+    stamp();
 }
 
-void StepClock::end_step(size_t step) { stamp(step + 1); }
+void StepClock::end_step(size_t step) {
+    ends_[step] = stamps_;
+    stamp();
+}
 
-void StepClock::stamp(size_t query) {
+void StepClock::stamp() {
     // Not GL_TIME_ELAPSED, which cannot nest in a query of the caller's.
     if (counter_bits_ > 0) {
-        context_.api().QueryCounter(queries_[query].name(), GL_TIMESTAMP_EXT);
+        context_.api().QueryCounter(queries_[stamps_++].name(), GL_TIMESTAMP_EXT);
         context_.check("glQueryCounter");
     }
 }
 
 void StepClock::read(std::span<double> step_ms) {
-    step_ms = step_ms.first(std::min(step_ms.size(), steps_));
+    step_ms = step_ms.first(std::min(step_ms.size(), ends_.size()));
     if (step_ms.empty()) {
         return;
     }
     if (counter_bits_ == 0) {
         const std::chrono::duration<double, std::milli> all =
             std::chrono::steady_clock::now() - started_;
-        std::ranges::fill(step_ms, all.count() / static_cast<double>(steps_));
+        std::ranges::fill(step_ms, all.count() / static_cast<double>(ends_.size()));
         return;
     }
     if (context_.features().has("GL_ARB_query_buffer_object")) {
@@ -63,10 +67,8 @@ void StepClock::read(std::span<double> step_ms) {
     };
     // The mask undoes the wrapping of a short counter.
     const uint64_t mask = UINT64_MAX >> (64 - counter_bits_);
-    uint64_t before = nanoseconds(0);
     for (size_t i = 0; i < step_ms.size(); ++i) {
-        const uint64_t after = nanoseconds(i + 1);
-        const uint64_t elapsed = (after - std::exchange(before, after)) & mask;
+        const uint64_t elapsed = (nanoseconds(ends_[i]) - nanoseconds(ends_[i] - 1)) & mask;
         // A device's engines need not stamp in order.
         step_ms[i] = elapsed > mask / 2 ? 0 : static_cast<double>(elapsed) * 1e-6;
     }

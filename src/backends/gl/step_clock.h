@@ -14,17 +14,20 @@ public:
 
     /// Before the first step. Allocates only for more steps than ever before.
     void start(size_t steps);
+    /// Leaves out the time since the last step ended. At most once between two steps.
+    void skip() { stamp(); }
     void end_step(size_t step);
     /// Once the steps are done.
     void read(std::span<double> step_ms);
 
 private:
-    void stamp(size_t query);
+    void stamp();
 
     Context& context_;
     GLint counter_bits_ = 0;
     std::vector<Object> queries_;
-    size_t steps_ = 0;
+    size_t stamps_ = 0;
+    std::vector<size_t> ends_; ///< By step, its query. The one before that is its start.
     std::chrono::steady_clock::time_point started_;
 };
 

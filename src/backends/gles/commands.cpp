@@ -101,13 +101,17 @@ private:
         }
         context().check("glBindBufferRange");
 
+        context().api().DispatchCompute(grid[0], grid[1], grid[2]);
+        context().check("glDispatchCompute");
+        empty_written_pools(dispatch);
+    }
+
+    void show_writes() override {
         const gl::Api& api = context().api();
-        api.DispatchCompute(grid[0], grid[1], grid[2]);
         api.MemoryBarrier(
             GL_SHADER_STORAGE_BARRIER_BIT | GL_UNIFORM_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT |
             (api.BufferStorage != nullptr ? GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT_EXT : 0));
-        context().check("glDispatchCompute");
-        empty_written_pools(dispatch);
+        context().check("glMemoryBarrier");
     }
 
     void bind(GLenum target, GLuint index, const Address& address, size_t bytes) {
@@ -135,6 +139,7 @@ private:
         const std::vector<Binding>& bindings = Shader::of(dispatch).bindings();
         for (size_t i = 0; i < bindings.size(); ++i) {
             if (bindings[i].is_pool() && bindings[i].is_written) {
+                show_writes();
                 lay_out(bindings[i], dispatch, [&](const Address& member, size_t offset) {
                     gl::copy_on_device(context(),
                                        {{pools_[i].get(), offset, nullptr, member.bytes}, member});
