@@ -10,6 +10,7 @@ declare -A packages=(
              libpng-dev zlib1g-dev libjpeg-dev libwebp-dev libtiff-dev liblcms2-dev libexif-dev"
     [test]="libgtest-dev libgmock-dev mesa-vulkan-drivers vulkan-validationlayers locales
             libegl1 libegl-mesa0 libgl1-mesa-dri pocl-opencl-icd ocl-icd-libopencl1
+            libglx-dev libglx-mesa0 xvfb xauth
             python3-pytest python3-numpy python3-pil python3-png python3-tifffile ffmpeg"
     [lint]="git clang-format clang-tidy python3-venv"
     [formats]="libvips-tools"

@@ -12,7 +12,7 @@ function(pixweld_test folder)
     if(NOT MSVC)
         target_compile_options(${folder}_test PRIVATE -O0)
     endif()
-    add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1)
+    add_test(NAME ${folder} COMMAND ${${folder}_launcher} $<TARGET_FILE:${folder}_test> --gtest_brief=1)
     set_tests_properties(${folder} PROPERTIES TIMEOUT 900 ENVIRONMENT "${test_environment}")
 endfunction()
 
@@ -26,6 +26,16 @@ pixweld_test(backends pixweld_vulkan pixweld_cuda pixweld_opencl pixweld_gles pi
              pixweld_cpu pixweld_reference)
 find_package(nlohmann_json REQUIRED)
 pixweld_test(api pixweld nlohmann_json::nlohmann_json)
+
+# GLX needs a display.
+find_program(XVFB_RUN xvfb-run)
+if(XVFB_RUN)
+    set(gles_launcher ${XVFB_RUN} --auto-servernum)
+endif()
+pixweld_test(gles pixweld_gles pixweld)
+target_sources(gles_test PRIVATE api/support.cpp)
+add_test(NAME gles_least_limits COMMAND backends_test --gtest_brief=1 --gtest_filter=*/gles)
+set_tests_properties(gles_least_limits PROPERTIES ENVIRONMENT PIXWELD_GL_LIMITS=least)
 
 # A locale with a decimal comma, made here so that the system need not have one.
 find_program(LOCALEDEF localedef)
