@@ -46,6 +46,8 @@ if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
     set_property(TEST api APPEND PROPERTY ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
 endif()
 
+include(gles30/tests.cmake)
+
 if(PIXWELD_APPS)
     find_package(Python3 REQUIRED)
     function(pixweld_python_test name)

@@ -29,8 +29,9 @@ TEST(Tiles, GiveExactlyTheUntiledResult) {
     const pixweld::Context tiled = lesser_device("64");
     Picture source(200, 150);
     source.randomize(1);
-    for (const char* text : {"gaussian_blur,sharpen,vignette", "swirl", "histogram_equalization",
-                             "kernel_box_blur=kernel_size_x=31", "tone_curve", "auto_levels"}) {
+    for (const char* text :
+         {"gaussian_blur,sharpen,vignette", "swirl", "histogram_equalization",
+          "kernel_box_blur=kernel_size_x=31", "tone_curve", "average_luminance_threshold"}) {
         EXPECT_EQ(difference(run(tiled, text, source), run(context("gles30"), text, source)), 0)
             << text;
     }
@@ -39,8 +40,8 @@ TEST(Tiles, GiveExactlyTheUntiledResult) {
 TEST(Tiles, OfEverySizeOfPixelGoUpAndComeBack) {
     // With its extensions, the device has other ways to move them.
     setenv("PIXWELD_GL_TEXTURE_SIZE", "16", 1);
-    const pixweld::Context with_extensions(strict_desc("gles30"));
-    for (const pixweld::Context& tiled : {with_extensions, lesser_device("16")}) {
+    for (const pixweld::Context& tiled :
+         {pixweld::Context(strict_desc("gles30")), lesser_device("16")}) {
         pixweld::Graph graph(tiled, "null");
         for (const pxw_format order : {PXW_GRAY, PXW_RGB, PXW_RGBA}) {
             for (const pxw_format sample : {PXW_U8, PXW_U16, PXW_F32}) {
