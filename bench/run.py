@@ -83,10 +83,11 @@ class Benchmark:
         report["error"] = self.error(name, np.asarray(Image.open(output)), 1)
         return report
 
-    def on_gpu(self, device: Report) -> None:
+    def on_gpu(self, devices: list[Report]) -> None:
         rows = [
             [
                 "Workload",
+                "Back end",
                 "Kernel",
                 "Copy",
                 "Kernel ÷ copy",
@@ -96,14 +97,18 @@ class Benchmark:
             ]
         ]
         for name in WORKLOADS:
-            report = self.time(name, "--backend", device["backend"])
-            ratio = f"{report['kernel_ms'] / report['copy_ms']:.2f}"
-            times = [
-                reported(report, f"{key}_ms")
-                for key in ("kernel", "copy", "round_trip", "round_trip_pageable")
-            ]
-            rows.append([f"`{name}`", *times[:2], ratio, *times[2:], report["error"]])
-        print_table(f"{device['backend']} on {device['name']} ({device['driver']})", rows)
+            for device in devices:
+                report = self.time(name, "--backend", device["backend"])
+                ratio = f"{report['kernel_ms'] / report['copy_ms']:.2f}"
+                times = [
+                    reported(report, f"{key}_ms")
+                    for key in ("kernel", "copy", "round_trip", "round_trip_pageable")
+                ]
+                labels = [f"`{name}`", f"`{device['backend']}`"]
+                rows.append([*labels, *times[:2], ratio, *times[2:], report["error"]])
+        print_table(
+            "\n".join(f"{d['backend']}: {d['name']} ({d['driver']})" for d in devices), rows
+        )
         if importlib.util.find_spec("cupy"):
             copy = figure_of(peers.cuda_copy(self.rgba, self.args.runs))
             both_ways = figure_of(peers.cuda_round_trip(self.rgba, self.args.runs))
@@ -157,14 +162,18 @@ def main() -> None:
     parser.add_argument("--pixweld", type=Path, default=ROOT / "build/bin/pixweld")
     parser.add_argument("--photo", type=Path, default=ROOT / "examples/coffee.jpg")
     parser.add_argument("--runs", type=int, default=100)
+    parser.add_argument("--backend", action="append", help="only this one; may be repeated")
     with tempfile.TemporaryDirectory() as scratch:
         benchmark = Benchmark(parser.parse_args(), Path(scratch))
         print("Times are in milliseconds: the median (10th–90th percentile). Errors are in levels.")
-        devices = benchmark.pixweld("devices")
-        if devices[0]["kind"] == "gpu":
-            benchmark.on_gpu(devices[0])
+        wanted = benchmark.args.backend
+        devices = [d for d in benchmark.pixweld("devices") if not wanted or d["backend"] in wanted]
+        if gpus := [
+            device for device in devices if device["kind"] == "gpu" and device["index"] == 0
+        ]:
+            benchmark.on_gpu(gpus)
         else:
-            print("\nThere is no real GPU here, so only the CPU is timed.")
+            print("\nNo real GPU is timed.")
         for device in devices:
             if device["backend"] == "cpu":
                 benchmark.on_cpu(device)

@@ -36,6 +36,12 @@ TEST(Planner, GradeIsOnePassThatMovesOneFrameEachWay) {
     }
 }
 
+TEST(Planner, PackedBgraNeedsNoPassOfItsOwn) {
+    const json plan = plan_of("contrast=1.2", Frame(4032, 1960, PXW_BGRA8), 0, "opencl");
+    EXPECT_EQ(plan["passes"].size(), 1);
+    EXPECT_EQ(plan["bytes_moved"], 2 * 4032 * 1960 * 4);
+}
+
 TEST(Planner, FusionCanBeTurnedOffAndReferenceHasNone) {
     EXPECT_EQ(plan_of(grade, photo, PXW_GRAPH_NO_FUSION)["passes"].size(), 8);
     const json plan = plan_of(grade, photo, 0, "reference");

@@ -8,7 +8,13 @@ import numpy as np
 import pytest
 from cli_support import difference, files_here, flat, gradient, load, noise, pixweld, run, save
 
-NO_VULKAN = {"VK_ICD_FILENAMES": "/nonexistent", "VK_DRIVER_FILES": "/nonexistent"}
+NO_DRIVER = {
+    "vulkan": {"VK_ICD_FILENAMES": "/nonexistent", "VK_DRIVER_FILES": "/nonexistent"},
+    "cuda": {"CUDA_VISIBLE_DEVICES": ""},
+    "opencl": {"OCL_ICD_VENDORS": "/nonexistent"},
+    "gles": {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent"},
+    "gles30": {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent"},
+}
 
 
 def ask(line, **options):
@@ -147,19 +153,23 @@ def test_filters():
 
 def test_devices():
     devices = ask("devices")
-    assert {"vulkan", "cpu", "reference"} <= {device["backend"] for device in devices}
+    assert {*NO_DRIVER, "cpu", "reference"} - {"cuda"} <= {device["backend"] for device in devices}
     text = pixweld("devices").stdout
-    assert all(device["name"] and device["name"] in text for device in devices)
+    for device in devices:
+        assert all(device[key] and device[key] in text for key in ("name", "driver")), device
+        assert device["limits"] in text and (device["limits"] or device["kind"] == "cpu"), device
 
 
-def test_without_a_vulkan_driver():
-    assert "vulkan" not in {device["backend"] for device in ask("devices", env=NO_VULKAN)}
-    assert re.search(r"vulkan +missing: \w", pixweld("devices", env=NO_VULKAN).stdout)
+@pytest.mark.parametrize("backend", NO_DRIVER)
+def test_without_a_driver(backend):
+    env = NO_DRIVER[backend]
+    assert backend not in {device["backend"] for device in ask("devices", env=env)}
+    assert re.search(rf"{backend} +missing: \w", pixweld("devices", env=env).stdout)
     save("in.png", flat(100))
     line = "run -i in.png -f color_invert -o out.png"
-    assert "driver" in pixweld(f"{line} --backend vulkan", status=1, env=NO_VULKAN).stderr
+    assert "driver" in pixweld(f"{line} --backend {backend}", status=1, env=env).stderr
     assert files_here() == ["in.png"]
-    pixweld(line, env=NO_VULKAN)
+    pixweld(line, env=env)
     assert difference(load("out.png"), 155) == 0
 
 

@@ -43,7 +43,7 @@ Adapter describe(int ordinal, int driver_version) {
                               nvrtc.name()),
         .kind = PXW_DEVICE_GPU,
         .limits =
-            fmt::format("compute capability {}.{}, {} MiB of memory, planes up to {} MiB", major,
+            fmt::format("compute capability {}.{}, {} MiB of memory, planes of up to {} MiB", major,
                         minor, memory_bytes >> 20U, std::min(memory_bytes, largest_plane) >> 20U)};
     return {device, memory_bytes, std::move(info), std::move(nvrtc)};
 }

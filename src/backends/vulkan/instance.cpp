@@ -125,9 +125,12 @@ std::optional<Adapter> examine(VkPhysicalDevice handle) {
         driver_text += fmt::format(", {} {}", driver.driverName, driver.driverInfo);
     }
     const bool is_software = adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    const uint64_t largest_plane = std::min<uint64_t>(
+        adapter.properties.limits.maxStorageBufferRange, adapter.largest_allocation);
     adapter.info = {.name = adapter.properties.deviceName,
                     .driver = std::move(driver_text),
-                    .kind = is_software ? PXW_DEVICE_SOFTWARE_GPU : PXW_DEVICE_GPU};
+                    .kind = is_software ? PXW_DEVICE_SOFTWARE_GPU : PXW_DEVICE_GPU,
+                    .limits = fmt::format("planes of up to {} MiB", largest_plane >> 20U)};
     return adapter;
 }
 
