@@ -51,9 +51,9 @@ std::string read_graph_text(const Options& options) {
 }
 
 pixweld::Graph make_graph(const pixweld::Context& context, const std::string& text,
-                          const Options& options) {
-    const uint32_t flags = (options.compat_gpuimage ? uint32_t{PXW_GRAPH_COMPAT_GPUIMAGE} : 0U) |
-                           (options.no_fusion ? uint32_t{PXW_GRAPH_NO_FUSION} : 0U);
+                          const Options& options, uint32_t flags) {
+    flags |= (options.compat_gpuimage ? uint32_t{PXW_GRAPH_COMPAT_GPUIMAGE} : 0U) |
+             (options.no_fusion ? uint32_t{PXW_GRAPH_NO_FUSION} : 0U);
     std::string source = options.graph_file ? *options.graph_file + ": " : "";
     try {
         pixweld::Graph graph(context, text, flags);

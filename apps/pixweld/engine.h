@@ -12,7 +12,7 @@ pixweld::Context open_context(const Options& options);
 std::string read_graph_text(const Options& options);
 /// With the --set values applied.
 pixweld::Graph make_graph(const pixweld::Context& context, const std::string& text,
-                          const Options& options);
+                          const Options& options, uint32_t flags = 0);
 
 /// Throws UsageError unless the count suits the graph.
 void check_input_count(pixweld::Graph& graph, size_t given);

@@ -284,7 +284,7 @@ bool run_command(const Options& options) {
     // Opening a GPU can take longer than decoding, so the two overlap.
     const Stills stills = start_reading_stills(jobs, options);
     const pixweld::Context context = open_context(options);
-    pixweld::Graph graph = make_graph(context, text, options);
+    pixweld::Graph graph = make_graph(context, text, options, PXW_GRAPH_NO_SPARE_KERNELS);
     check_input_count(graph, jobs.front().inputs.size());
     if (!options.outputs.empty()) {
         check_output_count(graph, options.outputs.size());

@@ -173,7 +173,10 @@ enum {
     /* While a change of structure compiles, frames keep the last state that ran, if it suits
      * them. Without this they wait. */
     PXW_GRAPH_KEEP_OLD_PLAN = 1U << 1U,
-    PXW_GRAPH_NO_FUSION = 1U << 2U /* One pass for each node, for comparison. */
+    PXW_GRAPH_NO_FUSION = 1U << 2U, /* One pass for each node, for comparison. */
+    /* Compiles only what each frame needs, so that the first is ready in about half the time. A
+     * change of "enable", "amount" or size may then compile. */
+    PXW_GRAPH_NO_SPARE_KERNELS = 1U << 3U
 };
 
 typedef struct pxw_graph_desc {

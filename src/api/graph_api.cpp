@@ -11,8 +11,8 @@ pxw_status pxw_graph_create(pxw_context* context, const pxw_graph_desc* desc, px
         *required(graph, "graph") = nullptr;
         const pxw_graph_desc options =
             desc != nullptr ? read_struct(desc, "desc") : PXW_INIT(pxw_graph_desc);
-        check_flags(options.flags,
-                    PXW_GRAPH_COMPAT_GPUIMAGE | PXW_GRAPH_KEEP_OLD_PLAN | PXW_GRAPH_NO_FUSION);
+        check_flags(options.flags, PXW_GRAPH_COMPAT_GPUIMAGE | PXW_GRAPH_KEEP_OLD_PLAN |
+                                       PXW_GRAPH_NO_FUSION | PXW_GRAPH_NO_SPARE_KERNELS);
         if (options.frames_in_flight > limits::frames_in_flight) {
             fail(PXW_ERROR_LIMIT, "{} frames in flight are over the limit of {}",
                  options.frames_in_flight, limits::frames_in_flight);

@@ -8,8 +8,6 @@
 namespace pxw::glsl {
 namespace {
 
-constexpr size_t nowhere = std::string_view::npos;
-
 struct Sentence {
     Location where;
     std::string text;

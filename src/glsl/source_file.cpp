@@ -8,7 +8,6 @@ namespace pxw::glsl {
 namespace {
 
 constexpr std::string_view blanks = " \t\v\f";
-constexpr size_t nowhere = std::string_view::npos;
 
 bool is_in_word(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';

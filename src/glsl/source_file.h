@@ -10,6 +10,8 @@
 
 namespace pxw::glsl {
 
+constexpr size_t nowhere = std::string_view::npos;
+
 class SourceFile;
 
 struct Location {

@@ -74,11 +74,11 @@ struct Errors : jpeg_error_mgr {
     std::array<char, JMSG_LENGTH_MAX> message{};
 };
 
-template <typename Jpeg> struct Session : Jpeg {
-    explicit Session(Errors& errors) : Jpeg() { this->err = &errors; }
-    Session(const Session&) = delete;
-    Session& operator=(const Session&) = delete;
-    ~Session() { jpeg_destroy(reinterpret_cast<j_common_ptr>(static_cast<Jpeg*>(this))); }
+template <typename Jpeg> struct JpegSession : Jpeg {
+    explicit JpegSession(Errors& errors) : Jpeg() { this->err = &errors; }
+    JpegSession(const JpegSession&) = delete;
+    JpegSession& operator=(const JpegSession&) = delete;
+    ~JpegSession() { jpeg_destroy(reinterpret_cast<j_common_ptr>(static_cast<Jpeg*>(this))); }
 };
 
 struct Destination : jpeg_destination_mgr {
@@ -143,9 +143,9 @@ void consume_scans(jpeg_decompress_struct& jpeg) {
     jpeg_start_output(&jpeg, jpeg.input_scan_number);
 }
 
-Picture decode(ByteView file, uint64_t max_pixels) {
+Picture decode_jpeg(ByteView file, uint64_t max_pixels) {
     Errors errors("damaged JPEG");
-    Session<jpeg_decompress_struct> jpeg(errors);
+    JpegSession<jpeg_decompress_struct> jpeg(errors);
     Picture picture;
     errors.run([&] {
         jpeg_create_decompress(&jpeg);
@@ -186,13 +186,13 @@ Picture decode(ByteView file, uint64_t max_pixels) {
     return picture;
 }
 
-Bytes encode(const Picture& picture, const EncodeOptions& options) {
+Bytes encode_jpeg(const Picture& picture, const EncodeOptions& options) {
     if (picture.profile.size() > max_profile_bytes) {
         fail(PXW_ERROR_LIMIT, "JPEG holds an ICC profile of at most {} bytes", max_profile_bytes);
     }
     Errors errors("cannot encode JPEG");
     Destination destination;
-    Session<jpeg_compress_struct> jpeg(errors);
+    JpegSession<jpeg_compress_struct> jpeg(errors);
     errors.run([&] {
         jpeg_create_compress(&jpeg);
         jpeg.dest = &destination;
@@ -233,8 +233,8 @@ const Codec jpeg_codec = {
     .can_be_lossless = false,
     .max_side = JPEG_MAX_DIMENSION,
     .recognises = [](std::string_view start) { return start.starts_with("\xFF\xD8"); },
-    .decode = decode,
-    .encode = encode,
+    .decode = decode_jpeg,
+    .encode = encode_jpeg,
 };
 
 } // namespace pxw::media

@@ -21,11 +21,11 @@ constexpr bool swaps_samples = std::endian::native == std::endian::little;
 const png_byte* chunk_names(const char* names) { return reinterpret_cast<const png_byte*>(names); }
 
 /// Owns libpng's state, and turns its jumps into exceptions.
-class Session {
+class PngSession {
 public:
     enum class Mode : uint8_t { Read, Write };
 
-    explicit Session(Mode mode) : mode_(mode) {
+    explicit PngSession(Mode mode) : mode_(mode) {
         const auto create = mode == Mode::Read ? png_create_read_struct : png_create_write_struct;
         png = create(PNG_LIBPNG_VER_STRING, this, on_error, [](png_structp, const char*) {});
         info = png_create_info_struct(png);
@@ -35,9 +35,9 @@ public:
         }
         png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     }
-    Session(const Session&) = delete;
-    Session& operator=(const Session&) = delete;
-    ~Session() { destroy(); }
+    PngSession(const PngSession&) = delete;
+    PngSession& operator=(const PngSession&) = delete;
+    ~PngSession() { destroy(); }
 
     /// An error jumps out of `steps`, which must therefore hold nothing with a destructor.
     template <typename Steps> void run(const Steps& steps) {
@@ -53,7 +53,7 @@ public:
 
 private:
     static void on_error(png_structp png, const char* message) {
-        auto& text = static_cast<Session*>(png_get_error_ptr(png))->message_;
+        auto& text = static_cast<PngSession*>(png_get_error_ptr(png))->message_;
         std::snprintf(text.data(), text.size(), "%s", message);
         png_longjmp(png, 1);
     }
@@ -118,7 +118,7 @@ Bytes pack_profile(ByteView profile) {
     return chunk;
 }
 
-void read_metadata(const Session& session, Picture& picture) {
+void read_metadata(const PngSession& session, Picture& picture) {
     png_unknown_chunkp chunks = nullptr;
     const int count = png_get_unknown_chunks(session.png, session.info, &chunks);
     for (const png_unknown_chunk& chunk : std::span(chunks, count)) {
@@ -133,8 +133,8 @@ void read_metadata(const Session& session, Picture& picture) {
     }
 }
 
-Picture decode(ByteView file, uint64_t max_pixels) {
-    Session session(Session::Mode::Read);
+Picture decode_png(ByteView file, uint64_t max_pixels) {
+    PngSession session(PngSession::Mode::Read);
     Picture picture;
     session.run([&] {
         png_structp png = session.png;
@@ -172,8 +172,8 @@ Picture decode(ByteView file, uint64_t max_pixels) {
     return picture;
 }
 
-Bytes encode(const Picture& picture, const EncodeOptions& options) {
-    Session session(Session::Mode::Write);
+Bytes encode_png(const Picture& picture, const EncodeOptions& options) {
+    PngSession session(PngSession::Mode::Write);
     const Bytes profile_chunk = picture.profile.empty() ? Bytes() : pack_profile(picture.profile);
     Bytes file;
     session.run([&] {
@@ -219,8 +219,8 @@ const Codec png_codec = {
     .can_be_lossless = true,
     .max_side = PNG_UINT_31_MAX,
     .recognises = [](std::string_view start) { return start.starts_with("\x89PNG"); },
-    .decode = decode,
-    .encode = encode,
+    .decode = decode_png,
+    .encode = encode_png,
 };
 
 } // namespace pxw::media

@@ -243,7 +243,7 @@ void read_converted(const TiffFile& tiff, Picture& picture) {
     }
 }
 
-Picture decode(ByteView file, uint64_t max_pixels) {
+Picture decode_tiff(ByteView file, uint64_t max_pixels) {
     const TiffFile tiff(file);
     tiff.check(true);
     Picture picture;
@@ -305,7 +305,7 @@ void write_tags(const TiffFile& tiff, const Picture& picture, int effort) {
     }
 }
 
-Bytes encode(const Picture& picture, const EncodeOptions& options) {
+Bytes encode_tiff(const Picture& picture, const EncodeOptions& options) {
     constexpr size_t strip_bytes = size_t{1} << 18U;
     constexpr size_t most_for_32_bit_offsets = 4'000'000'000;
     Bytes file;
@@ -341,8 +341,8 @@ const Codec tiff_codec = {
     .can_be_lossless = true,
     .max_side = UINT32_MAX,
     .recognises = recognises,
-    .decode = decode,
-    .encode = encode,
+    .decode = decode_tiff,
+    .encode = encode_tiff,
 };
 
 } // namespace pxw::media

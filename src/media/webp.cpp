@@ -33,7 +33,7 @@ ByteView find_chunk(const WebPDemuxer* demuxer, const char* name) {
     return bytes;
 }
 
-Picture decode(ByteView file, uint64_t max_pixels) {
+Picture decode_webp(ByteView file, uint64_t max_pixels) {
     WebPDecoderConfig config;
     WebPInitDecoderConfig(&config);
     check_decoded(WebPGetFeatures(file.data(), file.size(), &config.input));
@@ -92,7 +92,7 @@ Bytes with_profile(ByteView file, ByteView profile) {
     return {whole.bytes, whole.bytes + whole.size};
 }
 
-Bytes encode(const Picture& picture, const EncodeOptions& options) {
+Bytes encode_webp(const Picture& picture, const EncodeOptions& options) {
     WebPMemoryWriter written;
     WebPMemoryWriterInit(&written);
     const Owned<WebPMemoryWriter, WebPMemoryWriterClear> written_owner(&written);
@@ -137,8 +137,8 @@ const Codec webp_codec = {
     .max_side = WEBP_MAX_DIMENSION,
     .recognises =
         [](std::string_view start) { return start.starts_with("RIFF") && start.ends_with("WEBP"); },
-    .decode = decode,
-    .encode = encode,
+    .decode = decode_webp,
+    .encode = encode_webp,
 };
 
 } // namespace pxw::media

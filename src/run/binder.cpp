@@ -31,14 +31,15 @@ pxw_format natural_format(const plan::Edge& edge, std::span<const FrameShape> in
 } // namespace
 
 void Binding::compile(Context& context) const {
-    program->compile(context, *graph);
+    program->compile(context, *graph, passes_to_compile);
     if (standby) {
-        standby->compile(context, *graph);
+        standby->compile(context, *graph, standby->all_passes());
     }
 }
 
 bool Binding::is_compiling() const {
-    return program->is_pending() || (standby && standby->is_pending());
+    return program->is_pending(passes_to_compile) ||
+           (standby && standby->is_pending(standby->all_passes()));
 }
 
 plan::Lowered Binder::lower(const graph::Graph& graph, const Shapes& shapes, bool joins_agree) {
@@ -67,6 +68,7 @@ std::shared_ptr<const Binding> Binder::bind(const std::shared_ptr<const graph::G
     if (latest_ && latest_->graph == graph && latest_->shapes == shapes) {
         return latest_;
     }
+    const bool has_spares = (flags_ & PXW_GRAPH_NO_SPARE_KERNELS) == 0;
     auto binding = std::make_shared<Binding>();
     binding->graph = graph;
     binding->shapes = shapes;
@@ -77,11 +79,13 @@ std::shared_ptr<const Binding> Binder::bind(const std::shared_ptr<const graph::G
         if (!other.joins_agree) {
             std::swap(other, binding->lowered);
         }
-        binding->standby = program_for(other.pipeline);
+        binding->standby = has_spares ? program_for(other.pipeline) : nullptr;
     }
     binding->program = program_for(binding->lowered.pipeline);
     check_plane_sizes(*binding);
     binding->launch = plan::make_launch(binding->program->plan, binding->lowered.values);
+    binding->passes_to_compile =
+        has_spares ? binding->program->all_passes() : binding->launch.passes;
     return latest_ = binding;
 }
 

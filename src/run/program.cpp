@@ -2,6 +2,8 @@
 
 #include "core/error.h"
 
+#include <algorithm>
+#include <numeric>
 #include <set>
 
 namespace pxw::run {
@@ -26,30 +28,39 @@ std::string title_of(const plan::Pass& pass, const plan::Pipeline& pipeline,
 
 Program::Program(plan::Pipeline planned, const plan::Options& options)
     : pipeline(std::move(planned)), plan(plan::make_plan(pipeline, options)), id(++programs_made),
-      kernels_(plan.passes.size()) {}
+      all_passes_(plan.passes.size()), compiled_(plan.passes.size()), kernels_(plan.passes.size()) {
+    std::iota(all_passes_.begin(), all_passes_.end(), 0);
+}
 
-void Program::compile(Context& context, const graph::Graph& graph) {
-    const std::lock_guard lock(compiling_);
-    if (compiled_) {
+bool Program::has(std::span<const uint32_t> passes) const {
+    return std::ranges::all_of(passes, [&](uint32_t pass) { return compiled_[pass].load(); });
+}
+
+void Program::compile(Context& context, const graph::Graph& graph,
+                      std::span<const uint32_t> passes) {
+    if (has(passes)) {
         return;
     }
-    const auto compile_pass = [&](size_t pass) {
-        about([&] { return title_of(plan.passes[pass], pipeline, graph); },
-              [&] { kernels_[pass] = context.kernel_for(plan.passes[pass].kernel); });
+    const std::lock_guard lock(compiling_);
+    const auto compile_one = [&](size_t index) {
+        if (const uint32_t pass = passes[index]; !compiled_[pass]) {
+            about([&] { return title_of(plan.passes[pass], pipeline, graph); },
+                  [&] { kernels_[pass] = context.kernel_for(plan.passes[pass].kernel); });
+            compiled_[pass] = true;
+        }
     };
     try {
         if (context.traits().is_bound_to_thread) {
-            for (size_t pass = 0; pass < kernels_.size(); ++pass) {
-                compile_pass(pass);
+            for (size_t index = 0; index < passes.size(); ++index) {
+                compile_one(index);
             }
         } else {
-            context.pool.for_each(kernels_.size(), compile_pass);
+            context.pool.for_each(passes.size(), compile_one);
         }
     } catch (...) {
         failed_ = true;
         throw;
     }
-    compiled_ = true;
 }
 
 } // namespace pxw::run

@@ -46,6 +46,18 @@ TEST_P(Nodes, ParametersAmountsBypassesAndSizesCompileNothing) {
     EXPECT_EQ(kernels_made(fresh), kernels);
 }
 
+TEST_P(Nodes, WithNoSpareKernelsEachIsCompiledWhenFirstNeeded) {
+    const Context fresh(strict_desc(GetParam()));
+    Graph graph(fresh, "color_invert", PXW_GRAPH_NO_SPARE_KERNELS);
+    const Picture input = Picture::flat(3, 2, {55, 0, 0, 255});
+    for (const auto& [amount, red, kernels] :
+         {std::tuple(1.0, 200, 1), {0.2, 84, 2}, {1.0, 200, 2}}) {
+        graph.set("color_invert", "amount", amount);
+        EXPECT_EQ(run(graph, input).levels(2, 1)[0], red);
+        EXPECT_EQ(kernels_made(fresh), kernels);
+    }
+}
+
 TEST_P(Nodes, ABypassIsExactEvenForClearPixels) {
     const Picture input = Picture::row_of({{200, 100, 50, 3}, {9, 8, 7, 0}, {1, 2, 3, 255}});
     for (const std::string text : {"gamma=2:", "[0][0]multiply_blend=", "gaussian_blur=",

@@ -157,7 +157,7 @@ private:
 
 std::vector<Picture> run_to_8_bits(const Context& backend, const std::string& text,
                                    const std::vector<Picture>& inputs) {
-    Graph graph(backend, text);
+    Graph graph(backend, text, PXW_GRAPH_NO_SPARE_KERNELS);
     graph.load(graph.save(text.size() % 2 == 0 ? PXW_FORM_TEXT : PXW_FORM_JSON));
     std::vector<Picture> outputs;
     for (uint32_t i = 0; i < graph.output_count(); ++i) {

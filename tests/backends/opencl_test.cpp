@@ -13,7 +13,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const backend::opencl::Api& real() {
+const backend::opencl::Api& installed() {
     static const backend::opencl::Api api = backend::opencl::load_api();
     return api;
 }
@@ -39,7 +39,7 @@ protected:
                   input.word(8, 4) + 7);
     }
 
-    backend::opencl::Api api = real();
+    backend::opencl::Api api = installed();
 };
 
 TEST_F(Opencl, AGpuComesBeforeAProcessor) {
@@ -48,7 +48,7 @@ TEST_F(Opencl, AGpuComesBeforeAProcessor) {
     static auto* const gpu = reinterpret_cast<cl_device_id>(&processor);
     api.clGetDeviceIDs = [](cl_platform_id platform, cl_device_type type, cl_uint /*room*/,
                             cl_device_id* devices, cl_uint* count) {
-        const cl_int result = real().clGetDeviceIDs(platform, type, 1, &processor, nullptr);
+        const cl_int result = installed().clGetDeviceIDs(platform, type, 1, &processor, nullptr);
         if (devices == nullptr) {
             *count = 2;
         } else {
@@ -60,7 +60,7 @@ TEST_F(Opencl, AGpuComesBeforeAProcessor) {
     api.clGetDeviceInfo = [](cl_device_id device, cl_device_info name, size_t room, void* value,
                              size_t* size) {
         if (name != CL_DEVICE_TYPE) {
-            return real().clGetDeviceInfo(processor, name, room, value, size);
+            return installed().clGetDeviceInfo(processor, name, room, value, size);
         }
         const cl_device_type type = device == gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
         std::memcpy(value, &type, sizeof type);
@@ -82,7 +82,7 @@ TEST_F(Opencl, AFailedBuildGivesTheCompilersLog) {
     api.clCreateProgramWithSource = [](cl_context context, cl_uint, const char**, const size_t*,
                                        cl_int* result) {
         const char* broken = "kernel void run() { never_declared = 1; }";
-        return real().clCreateProgramWithSource(context, 1, &broken, nullptr, result);
+        return installed().clCreateProgramWithSource(context, 1, &broken, nullptr, result);
     };
     const auto device = open();
     EXPECT_THAT(error_of([&] { Program(*device, adding_kernel()); }).what(),
@@ -107,8 +107,9 @@ TEST_F(Opencl, LackOfMemoryIsAnErrorThatPasses) {
     api.clCreateBuffer = [](cl_context context, cl_mem_flags flags, size_t bytes, void* contents,
                             cl_int* result) {
         *result = CL_MEM_OBJECT_ALLOCATION_FAILURE;
-        return bytes == too_much ? nullptr
-                                 : real().clCreateBuffer(context, flags, bytes, contents, result);
+        return bytes == too_much
+                   ? nullptr
+                   : installed().clCreateBuffer(context, flags, bytes, contents, result);
     };
     const auto device = open();
     for (const size_t bytes : {too_much, SIZE_MAX}) {
@@ -124,7 +125,7 @@ TEST_F(Opencl, ALostDeviceIsAnErrorAndANewOneWorks) {
         return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     };
     EXPECT_EQ(error_of([&] { expect_to_work(*open()); }).status(), PXW_ERROR_DEVICE);
-    api = real();
+    api = installed();
     expect_to_work(*open());
 }
 

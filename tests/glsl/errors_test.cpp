@@ -5,7 +5,6 @@
 namespace pxw::glsl::testing {
 namespace {
 
-const std::string copy = "\nvec4 apply(vec4 c) { return c; }\n";
 using Cases = std::initializer_list<std::pair<const char*, const char*>>;
 
 std::string repeated(const std::string& text, int count) {

@@ -13,7 +13,6 @@ namespace pxw::glsl::testing {
 namespace {
 
 using Numbers = std::vector<double>;
-const std::string copy = "\nvec4 apply(vec4 c) { return c; }\n";
 
 TEST(FilterFile, InputsAreArgumentsAndThenSamplers) {
     const Node node(compile(R"(

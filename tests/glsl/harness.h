@@ -33,6 +33,8 @@ struct Node {
 /// Compiles `body` as that of `vec4 apply(vec4 a, vec4 b, vec4 c)`.
 Node with_body(const std::string& body, const std::string& declarations = "");
 
+inline const std::string copy = "\nvec4 apply(vec4 c) { return c; }\n";
+
 size_t count_of(ir::Op op, const ir::Function& function);
 size_t count_of(ir::Space space, const ir::Function& function);
 

@@ -87,7 +87,7 @@ constexpr auto cuda_operations = std::to_array<Spelling>({
     {Op::GroupId, "int(blockIdx.{part})"},
     {Op::Barrier, "__syncthreads()"},
 });
-constexpr auto operations = joined(cuda_operations, c_operations, common_operations);
+constexpr auto all_cuda_operations = joined(cuda_operations, c_operations, common_operations);
 
 constexpr std::string_view read_buffer = "const {type}* {name} = (const {type}*){parameter};";
 constexpr std::string_view written_buffer = "{type}* {name} = ({type}*){parameter};";
@@ -97,7 +97,7 @@ constexpr std::string_view written_buffer = "{type}* {name} = ({type}*){paramete
 constexpr Dialect cuda_c = {
     .types = {"void", "bool", "int", "uint", "float", "uint4"},
     .float_suffix = "f",
-    .operations = operations,
+    .operations = all_cuda_operations,
     .atomics = {"atomicAdd(&{word}, {value})", "atomicMin(&{word}, {value})",
                 "atomicMax(&{word}, {value})", "atomicAnd(&{word}, {value})",
                 "atomicOr(&{word}, {value})", "atomicXor(&{word}, {value})",

@@ -45,7 +45,7 @@ constexpr auto glsl_operations = std::to_array<Spelling>({
     {Op::GroupId, "int(gl_WorkGroupID.{part})"},
     {Op::Barrier, "barrier()"},
 });
-constexpr auto operations = joined(glsl_operations, common_operations);
+constexpr auto all_glsl_operations = joined(glsl_operations, common_operations);
 
 // The floats from 2^23 up are the whole numbers, with the number in their low bits.
 constexpr std::string_view unpack_by_bits = R"(float from_byte(uint word, int shift) {
@@ -91,7 +91,7 @@ constexpr auto for_nvidia_opengl = joined(bytes_by_bits, for_any_opengl);
 constexpr Dialect vulkan_glsl = {
     .types = {"void", "bool", "int", "uint", "float", "uvec4"},
     .float_suffix = "",
-    .operations = operations,
+    .operations = all_glsl_operations,
     .atomics = {"atomicAdd({word}, {value})", "atomicMin({word}, {value})",
                 "atomicMax({word}, {value})", "atomicAnd({word}, {value})",
                 "atomicOr({word}, {value})", "atomicXor({word}, {value})",

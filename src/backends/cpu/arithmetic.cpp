@@ -11,9 +11,6 @@ namespace {
 using ir::Op;
 using ir::Type;
 
-constexpr auto f32 = Writer::f32;
-constexpr auto i32 = Writer::i32;
-
 class Arithmetic {
 public:
     Arithmetic(Writer& writer, const ir::Function& function, const ir::Inst& inst,

@@ -33,9 +33,6 @@ constexpr float first_whole = 0x1p23F;
 /// Added to a small number of either sign, it leaves the nearest integer in the low bits.
 constexpr float rounder = 0x1.8p23F;
 
-constexpr auto f32 = Writer::f32;
-constexpr auto i32 = Writer::i32;
-
 /// The last arguments of AVX-512's intrinsics.
 Reg every_lane() { return {"i16", "-1"}; }
 Reg current_rounding() { return i32(4); }

@@ -10,8 +10,6 @@
 namespace pxw::backend::cpu {
 namespace {
 
-constexpr auto i32 = Writer::i32;
-
 /// Where scattered pixels are lined up, to be loaded like neighbours.
 Reg staging() { return {"ptr", "%staging"}; }
 

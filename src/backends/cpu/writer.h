@@ -106,6 +106,9 @@ private:
     std::map<std::string, Reg> wide_literals_;
 };
 
+constexpr auto f32 = Writer::f32;
+constexpr auto i32 = Writer::i32;
+
 /// A constant vector of i32, with its type.
 std::string index_vector(const std::vector<uint32_t>& indexes);
 
