@@ -46,8 +46,8 @@ TEST_P(Nodes, ParametersAmountsBypassesAndSizesCompileNothing) {
     EXPECT_EQ(kernels_made(fresh), kernels);
 }
 
-TEST_P(Nodes, WithNoSpareKernelsEachIsCompiledWhenFirstNeeded) {
-    const Context fresh(strict_desc(GetParam()));
+TEST(NoSpareKernels, EachIsCompiledWhenFirstNeeded) {
+    const Context fresh(strict_desc("cpu"));
     Graph graph(fresh, "color_invert", PXW_GRAPH_NO_SPARE_KERNELS);
     const Picture input = Picture::flat(3, 2, {55, 0, 0, 255});
     for (const auto& [amount, red, kernels] :

@@ -176,7 +176,7 @@ Picture run(pixweld::Graph& graph, const pixweld::Frames& inputs) {
 
 Picture run(const pixweld::Context& context, const std::string& text,
             const pixweld::Frames& inputs) {
-    pixweld::Graph graph(context, text);
+    pixweld::Graph graph(context, text, PXW_GRAPH_NO_SPARE_KERNELS);
     return run(graph, inputs);
 }
 
@@ -188,6 +188,24 @@ pxw_context_desc strict_desc(const char* backend) {
         ADD_FAILURE() << "logged: " << message;
     };
     return desc;
+}
+
+pxw_context_desc quiet_desc(const char* backend) {
+    pxw_context_desc desc = strict_desc(backend);
+    desc.log = [](pxw_log_level /*level*/, const char* /*message*/, void* /*user*/) {};
+    return desc;
+}
+
+std::string graph_with(const std::string& filter) {
+    const std::map<std::string, std::string> needing_more = {
+        {"histogram_lut", "histogram_counts,histogram_lut"},
+        {"rgba_to_yuv", "rgba_to_yuv=format=nv12"},
+        {"yuv_to_rgba", "yuv_to_rgba=format=yuyv"}};
+    std::string text;
+    for (uint32_t i = 0; i < pixweld::describe_filter(filter).input_count; ++i) {
+        text += "[" + std::to_string(i) + "]";
+    }
+    return text + (needing_more.contains(filter) ? needing_more.at(filter) : filter);
 }
 
 const pixweld::Context& context(const std::string& backend) {

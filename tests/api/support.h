@@ -61,10 +61,15 @@ Picture run(const pixweld::Context& context, const std::string& text,
 
 /// Anything that the log warns of fails the test.  Vulkan runs under its validation layers.
 pxw_context_desc strict_desc(const char* backend);
+/// The same, for frames that are meant to fail, since those are logged.
+pxw_context_desc quiet_desc(const char* backend);
 /// One for each back end, shared by all tests.
 const pixweld::Context& context(const std::string& backend = "cpu");
 
 uint64_t kernels_made(const pixweld::Context& context);
+
+/// A graph that gives a built-in filter all its inputs, and takes 512x512 RGBA pictures.
+std::string graph_with(const std::string& filter);
 
 std::vector<const char*> backend_names();
 

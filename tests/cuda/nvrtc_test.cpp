@@ -31,14 +31,9 @@ protected:
 TEST_F(Nvrtc, CompilesEveryFilter) {
     const pixweld::Context cuda = open();
     const std::vector<std::string> filters = pixweld::list_filters();
-    const std::map<std::string, std::string> needing_more = {
-        {"histogram_lut", "histogram_counts,histogram_lut"},
-        {"rgba_to_yuv", "rgba_to_yuv=format=nv12"},
-        {"yuv_to_rgba", "yuv_to_rgba=format=yuyv"}};
     for (const std::string& filter : filters) {
         const auto compile = [&] {
-            pixweld::Graph graph(cuda,
-                                 needing_more.contains(filter) ? needing_more.at(filter) : filter);
+            pixweld::Graph graph(cuda, graph_with(filter), PXW_GRAPH_NO_SPARE_KERNELS);
             graph.prepare(std::vector(graph.input_count(), pixweld::Frame(512, 512, PXW_RGBA8)));
         };
         EXPECT_EQ(failure_of(compile), "no failure") << filter;
@@ -48,7 +43,7 @@ TEST_F(Nvrtc, CompilesEveryFilter) {
 }
 
 TEST_F(Nvrtc, CompilesEverySizeOfPixel) {
-    pixweld::Graph graph(open(), "sharpen");
+    pixweld::Graph graph(open(), "sharpen", PXW_GRAPH_NO_SPARE_KERNELS);
     for (const pxw_format format : std::initializer_list<pxw_format>{
              PXW_GRAY8, PXW_RGB | PXW_U16, PXW_RGBA | PXW_F16, PXW_RGBA32F}) {
         EXPECT_NO_THROW(graph.prepare(pixweld::Frame(64, 64, format))) << format;

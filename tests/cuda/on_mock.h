@@ -19,11 +19,7 @@ protected:
         EXPECT_EQ(mock::context_depth(), 0);
     }
 
-    static pixweld::Context open() {
-        pxw_context_desc desc = test::strict_desc("cuda");
-        desc.log = nullptr;
-        return pixweld::Context(desc);
-    }
+    static pixweld::Context open() { return pixweld::Context(test::quiet_desc("cuda")); }
 
     mock::Driver& driver = mock::driver();
 };

@@ -11,6 +11,7 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 BACKENDS = os.environ.get("PIXWELD_TEST_BACKENDS", "reference cpu vulkan").split()
 STRAIGHT, PREMULTIPLIED, RAW = range(3)
+NO_SPARE_KERNELS = 8
 RGBA, GRAY, PLANAR = 1, 7, 0x10000
 SAMPLES = {"uint8": 0x100, "uint16": 0x200, "float16": 0x300, "float32": 0x400}
 
@@ -63,6 +64,7 @@ class GraphDesc(Sized):
     _fields_ = [
         *fields(c.c_uint32, "struct_size flags frames_in_flight"),
         ("text", c.c_char_p),
+        ("stream", c.c_void_p),
     ]
 
 
@@ -200,8 +202,9 @@ class Device:
     name, with a row for each element.
     """
 
-    def __init__(self, backend):
+    def __init__(self, backend, graph_flags=NO_SPARE_KERNELS):
         self.backend = backend
+        self.graph_flags = graph_flags
         self.context = c.c_void_p()
         self.graphs = {}
         self.results = {}
@@ -245,7 +248,7 @@ class Device:
     def _graph(self, text, gpuimage):
         if (text, gpuimage) not in self.graphs:
             graph = c.c_void_p()
-            desc = GraphDesc(flags=int(gpuimage), text=text.encode())
+            desc = GraphDesc(flags=self.graph_flags | int(gpuimage), text=text.encode())
             call("pxw_graph_create", self.context, c.byref(desc), c.byref(graph))
             self.graphs[text, gpuimage] = graph
         return self.graphs[text, gpuimage]

@@ -105,14 +105,14 @@ def test_blur_of_0_copies_exactly(device):
     assert np.array_equal(device.run("blur", image, sigma=0, dtype=np.uint8), image)
 
 
-def test_sigma_compiles_nothing_within_a_class(device):
+def test_sigma_compiles_nothing_within_a_class(with_spares):
     image = noise(9, 5)
     for sigmas in ((0.2, 0, 3.3, 4.99), (5, 11.1, 42.4), (42.5, 200, 642), (643, 10000)):
-        device.run("blur", image, sigma=sigmas[0])
-        kernels = device.kernels_made()
+        with_spares.run("blur", image, sigma=sigmas[0])
+        kernels = with_spares.kernels_made()
         for sigma in sigmas[1:]:
-            device.run("blur", image, sigma=sigma)
-        assert device.kernels_made() == kernels, sigmas
+            with_spares.run("blur", image, sigma=sigma)
+        assert with_spares.kernels_made() == kernels, sigmas
 
 
 def test_blur_can_be_mixed_with_its_input(reference):

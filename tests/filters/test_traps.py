@@ -87,14 +87,14 @@ def test_gaussian_radius_is_gpuimages_and_then_grows_to_three_deviations(referen
 
 
 @pytest.mark.parametrize("name", BLURS)
-def test_flat_stays_flat_and_a_new_radius_compiles_nothing(device, name):
-    blur_by(device, name, flat(3, 3, 0), 2)
-    kernels = device.kernels_made()
+def test_flat_stays_flat_and_a_new_radius_compiles_nothing(with_spares, name):
+    blur_by(with_spares, name, flat(3, 3, 0), 2)
+    kernels = with_spares.kernels_made()
     for size in ((1, 1), (1, 7), (7, 1), (17, 3)):
         image = flat(*size, (200, 100, 50))
         for radius in (0, 1, 7, 100, 1000):
-            assert np.array_equal(np.rint(255 * blur_by(device, name, image, radius)), image)
-    assert device.kernels_made() == kernels
+            assert np.array_equal(np.rint(255 * blur_by(with_spares, name, image, radius)), image)
+    assert with_spares.kernels_made() == kernels
 
 
 @pytest.mark.parametrize(

@@ -66,13 +66,13 @@ def test_wide_box_is_an_even_ramp(device):
 @pytest.mark.parametrize(
     ("name", "param"), [("kernel_closing", "kernel_size"), ("erosion", "radius")]
 )
-def test_new_size_compiles_nothing(device, name, param):
+def test_new_size_compiles_nothing(with_spares, name, param):
     image = noise(60, 40)
-    device.run(name, image, **{param: 2})
-    kernels = device.kernels_made()
+    with_spares.run(name, image, **{param: 2})
+    kernels = with_spares.kernels_made()
     for size in (1, 3, 9, 40, 1000):
-        device.run(name, image, **{param: size})
-    assert device.kernels_made() == kernels
+        with_spares.run(name, image, **{param: size})
+    assert with_spares.kernels_made() == kernels
 
 
 @pytest.mark.parametrize("side", [3, 5, 7])

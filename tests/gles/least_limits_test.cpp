@@ -38,19 +38,13 @@ std::vector<Picture> noise(uint32_t count, uint32_t width, uint32_t height, pxw_
     return pictures;
 }
 
-/// Small pictures, or else of the size of a histogram or of a colour table.
+/// Small pictures, or else of the size of a colour table.
 std::vector<Picture> inputs_for(pixweld::Graph& graph) {
-    for (const auto& [width, height] : {std::pair(20U, 12U), {256, 1}, {512, 512}}) {
-        std::vector<Picture> inputs = noise(graph.input_count(), width, height, PXW_RGBA8);
-        const pixweld::Frames frames(inputs);
-        pixweld::Frame output;
-        if (graph.output_count() == 0 ||
-            pxw_graph_describe_output(graph.get(), frames.data(), frames.size(), 0, &output) ==
-                PXW_OK) {
-            return inputs;
-        }
+    std::vector<Picture> small = noise(graph.input_count(), 20, 12, PXW_RGBA8);
+    if (failure_of([&] { return graph.explain(small); }) == "no failure") {
+        return small;
     }
-    return {};
+    return noise(graph.input_count(), 512, 512, PXW_RGBA8);
 }
 
 TEST_F(LeastLimits, AreReported) {
@@ -61,22 +55,13 @@ TEST_F(LeastLimits, EveryFilterFitsAndThoseThatPoolGiveTheSamePixels) {
     int pooling = 0;
     for (const std::string& name : pixweld::list_filters()) {
         SCOPED_TRACE(name);
-        const uint32_t count = pixweld::describe_filter(name).input_count;
-        std::string text;
-        for (uint32_t i = 0; i < count; ++i) {
-            text += "[" + std::to_string(i) + "]";
-        }
-        pixweld::Graph graph(least, text += name);
+        pixweld::Graph graph(least, graph_with(name), PXW_GRAPH_NO_SPARE_KERNELS);
         const std::vector<Picture> inputs = inputs_for(graph);
-        if (inputs.size() != count) {
-            ADD_FAILURE() << "it takes none of the usual sizes";
-            continue;
-        }
         if (!expect_within_limits(graph, inputs)) {
             continue;
         }
         ++pooling;
-        pixweld::Graph unlimited(context("gles"), text);
+        pixweld::Graph unlimited(context("gles"), graph_with(name), PXW_GRAPH_NO_SPARE_KERNELS);
         const std::vector<Picture> expected = run_all(unlimited, inputs);
         const std::vector<Picture> actual = run_all(graph, inputs);
         for (size_t i = 0; i < actual.size(); ++i) {
@@ -98,9 +83,7 @@ TEST_F(LeastLimits, PlanarFramesGoThroughPoolsBothWays) {
 }
 
 TEST_F(LeastLimits, APoolThatIsTooLargeIsRefused) {
-    pxw_context_desc desc = PXW_INIT(pxw_context_desc);
-    desc.backend = "gles";
-    const pixweld::Context quiet = with_least_limits(desc);
+    const pixweld::Context quiet = with_least_limits(quiet_desc("gles"));
     const pixweld::OwnedFrame large =
         quiet.allocate(pixweld::Frame(4100, 4100, PXW_RGBA8), PXW_MEMORY_DEVICE);
     const pixweld::OwnedFrame output = quiet.allocate(large, PXW_MEMORY_DEVICE);

@@ -127,6 +127,7 @@ TEST_F(CurrentContext, RunsGraphsAndLeavesTheStateAsItWas) {
 TEST_F(CurrentContext, AFailureLeavesTheStateToo) {
     set_hostile_state();
     const auto before = state();
+    desc.log = quiet_desc("gles30").log;
     EXPECT_FAILS(run(lesser_device("16", desc), "null", Picture(5000, 1)), PXW_ERROR_LIMIT,
                  "tiles");
     EXPECT_EQ(state(), before);
@@ -151,19 +152,20 @@ TEST_F(CurrentContext, MakesNoObjectsOnceFramesFlowAndDropsThoseOfOldSizes) {
 
 TEST_F(CurrentContext, IntermediatesAreTexturesAlone) {
     pixweld::Graph graph(pixweld::Context(desc), "gaussian_blur,gaussian_blur");
-    const Picture source(128, 128);
+    const Picture source(256, 256);
     run(graph, source);
     int pictures = 0;
     for (const GLuint buffer : alive(GL(IsBuffer))) {
         GLint bytes = 0;
         GL(BindBuffer)(GL_COPY_READ_BUFFER, buffer);
         GL(GetBufferParameteriv)(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &bytes);
-        pictures += bytes >= 4 * 128 * 128 ? 1 : 0;
+        pictures += bytes >= 4 * 256 * 256 ? 1 : 0;
     }
     EXPECT_EQ(pictures, 2) << "only the input and the output need bytes";
 }
 
 TEST_F(CurrentContext, LackOfMemoryIsAnErrorThatPasses) {
+    desc.log = quiet_desc("gles30").log;
     const pixweld::Context inside(desc);
     if (inside.device().kind != PXW_DEVICE_SOFTWARE_GPU) {
         GTEST_SKIP() << "this device may have room for any frame";

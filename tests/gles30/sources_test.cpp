@@ -50,7 +50,7 @@ class Sources : public testing::Test {
 protected:
     void check(const std::string& text, pxw_format format) {
         pixweld::Graph graph(context("gles30"), text);
-        const std::vector inputs(graph.required_input_count(), pixweld::Frame(512, 512, format));
+        const std::vector inputs(graph.input_count(), pixweld::Frame(512, 512, format));
         const std::string source = graph.explain(inputs, PXW_FORM_SOURCE);
         const std::vector<std::string> vertices = parts_headed(source, "// vertex shader\n");
         const std::vector<std::string> fragments = parts_headed(source, "// fragment shader\n");
@@ -69,7 +69,7 @@ protected:
 TEST_F(Sources, OfEveryFilterAreValid) {
     const std::vector<std::string> filters = pixweld::list_filters();
     for (const std::string& filter : filters) {
-        check(filter, PXW_RGBA8);
+        check(graph_with(filter), PXW_RGBA8);
     }
     EXPECT_GT(checked.size(), filters.size());
 }

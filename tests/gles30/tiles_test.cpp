@@ -54,7 +54,7 @@ TEST(Tiles, OfEverySizeOfPixelGoUpAndComeBack) {
 }
 
 TEST(Tiles, TooManyAreAnErrorThatPasses) {
-    pixweld::Graph graph(lesser_device("16"), "color_invert");
+    pixweld::Graph graph(lesser_device("16", quiet_desc("gles30")), "color_invert");
     EXPECT_FAILS(run(graph, Picture(257, 256)), PXW_ERROR_LIMIT, "257x256", "256 tiles of 16x16");
     EXPECT_EQ(run(graph, Picture::flat(256, 256, {1, 2, 3, 255})).levels(255, 255),
               (Levels{254, 253, 252, 255}));
