@@ -40,6 +40,8 @@ struct Traits {
     /// Only the thread that opened it may compile, allocate and run. Any thread may destroy.
     bool is_bound_to_thread = false;
     uint32_t max_planes = 64; ///< In one kernel.
+    /// A kernel with more is slow, so only one filter's own need leads to that.
+    uint32_t max_fused_planes = UINT32_MAX;
     size_t max_plane_bytes = SIZE_MAX;
     size_t cache_bytes = 0; ///< The last-level cache, if known.
     /// How many simple operations take as long as moving one byte to or from memory.

@@ -136,7 +136,7 @@ private:
 
     [[nodiscard]] bool fits_a_kernel(const Cone& cone, uint32_t written) const {
         return cone.length <= longest_kernel &&
-               planes_read(cone.sources) + written <= options_.max_planes;
+               planes_read(cone.sources) + written <= options_.max_fused_planes;
     }
 
     /// Fusing a producer into a stage's loads computes it again for every tap.

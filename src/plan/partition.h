@@ -13,6 +13,7 @@ enum class Fusion : uint8_t {
 struct Options {
     Fusion fusion = Fusion::Full;
     uint32_t max_planes = 64;
+    uint32_t max_fused_planes = 64;
     float operations_per_byte = 8;
 };
 

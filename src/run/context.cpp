@@ -41,6 +41,7 @@ plan::Options Context::plan_options(bool fuse) const {
                       : fuse                         ? plan::Fusion::Full
                                                      : plan::Fusion::WithinNodes,
             .max_planes = traits().max_planes,
+            .max_fused_planes = std::min(traits().max_planes, traits().max_fused_planes),
             .operations_per_byte = traits().operations_per_byte};
 }
 

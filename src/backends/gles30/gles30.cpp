@@ -53,7 +53,7 @@ public:
           // One plane at least is written, which leaves a sampler for the tables.
           traits_{.unified_memory = true,
                   .is_bound_to_thread = context_->is_borrowed(),
-                  .max_planes = most_samplers},
+                  .max_fused_planes = most_samplers},
           canvas_(*context_, limits), host_(options) {}
 
     [[nodiscard]] const DeviceInfo& info() const override { return info_; }

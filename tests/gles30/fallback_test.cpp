@@ -1,4 +1,4 @@
-// Which kernels that write anywhere are drawn, and which run on the host.
+// Which kernels are drawn, and which run on the host.
 
 #include "gles30/lesser_device.h"
 
@@ -71,6 +71,19 @@ TEST_F(Scattering, LoopsThatDifferAmongWorkersRunOnTheHost) {
 TEST_F(Scattering, CountsRunOnTheHost) {
     EXPECT_THAT(check("if (at.x % n == 0) pxw_count(at.yx, 1);", {3, 5}),
                 HasSubstr("runs on the host, with the cpu back end: OpenGL ES 3.0 cannot add"));
+}
+
+TEST(ManyPlanes, AreReadOnTheHost) {
+    std::vector<Picture> inputs;
+    std::string text;
+    for (uint32_t i = 0; i < 5; ++i) {
+        inputs.emplace_back(6, 4, PXW_RGBA8 | PXW_PLANAR).randomize(i);
+        text += "[" + std::to_string(i) + "]";
+    }
+    pixweld::Graph graph(context("gles30"), text += "hstack");
+    EXPECT_EQ(difference(run(graph, inputs), run(context("reference"), text, inputs)), 0);
+    EXPECT_THAT(graph.explain(inputs),
+                HasSubstr("runs on the host, with the cpu back end: it reads"));
 }
 
 } // namespace
