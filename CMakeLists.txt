@@ -15,8 +15,10 @@ if(PIXWELD_APPS)
 endif()
 if(PIXWELD_TESTS)
     enable_testing()
-    set(test_environment PIXWELD_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache
-                         PYTHONDONTWRITEBYTECODE=1)
+    # Tests' pictures are small, so software drivers are told to compile quickly, not well.
+    file(STRINGS tests/software_drivers.env test_environment)
+    list(APPEND test_environment PIXWELD_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache
+                                 PYTHONDONTWRITEBYTECODE=1)
     add_subdirectory(tests)
     add_subdirectory(examples)
 endif()

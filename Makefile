@@ -7,7 +7,7 @@ PHOTO ?= examples/coffee.jpg
 PYTHON ?= $$(command -v /usr/bin/python3 || command -v python3)
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DPython3_EXECUTABLE=$(PYTHON) $(CMAKE_FLAGS)
 
-.PHONY: all demo test test-threads test-memory lint bench clean
+.PHONY: all demo test test-backends test-threads test-memory lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -25,6 +25,17 @@ test:
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --parallel $(shell getconf _NPROCESSORS_ONLN)
 
+# Slow: what `test` tries on fewer back ends. With a GPU, add cuda.
+BACKENDS ?= opencl gles gles30
+test-backends:
+	@scripts/setup.sh build test
+	$(CONFIGURE) -B $(BUILD) -DPIXWELD_TESTS=ON
+	cmake --build $(BUILD)
+	export $$(cat tests/software_drivers.env) PIXWELD_TEST_BACKENDS="$(BACKENDS)" && \
+	    $(BUILD)/bin/backends_test --gtest_brief=1 && $(BUILD)/bin/api_test --gtest_brief=1 && \
+	    PIXWELD_LIB=$(BUILD)/lib/libpixweld.so $(PYTHON) -B -m pytest -q -p no:cacheprovider tests/filters
+
+# Slow: the threading tests under ThreadSanitizer.
 test-threads:
 	@scripts/setup.sh build test
 	$(CONFIGURE) -B $(BUILD)-tsan -DPIXWELD_APPS=OFF -DPIXWELD_SANITIZE=thread

@@ -4,6 +4,7 @@
 import argparse
 import json
 import math
+import os
 import re
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from typing import Any
 
 Entry = dict[str, Any]
 
-BACKENDS = ["reference", "cpu", "vulkan"]
+BACKENDS = ["reference", "cpu", "vulkan", "opencl", "gles", "gles30"]
 MANUAL = Path(__file__).resolve().parent.parent / "docs/gpuimage.md"
 # Tables that GPUImage has built in, and pixweld takes as further inputs.
 TABLE_INPUTS = {"amatorka": 1, "miss_etikate": 1, "soft_elegance": 2}
@@ -82,7 +83,11 @@ def main() -> int:
         faults += [f"{name}: {fault}" for fault in found]
     tool = [sys.executable, str(args.shared / "tools/conformance"), "--pixweld", args.pixweld]
     for backend in BACKENDS:
-        if subprocess.call([*tool, "--backend", backend]):
+        env = os.environ | ({"MESA_GLES_VERSION_OVERRIDE": "3.0"} if backend == "gles30" else {})
+        devices = json.loads(subprocess.check_output([args.pixweld, "devices", "--json"], env=env))
+        device = next(each for each in devices if each["backend"] == backend)
+        print(f"{backend} is on {device['name']} ({device['driver']})", flush=True)
+        if subprocess.call([*tool, "--backend", backend], env=env):
             faults.append(f"conformance fails on {backend}")
     cases = json.loads((args.shared / "gpuimage/golden/cases.json").read_text())
     faults += unlisted_differences(tool, cases)

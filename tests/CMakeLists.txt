@@ -1,53 +1,32 @@
 find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # One program for each folder of tests.
-function(pixweld_test folder)
+function(pixweld_test_program folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.c)
-    if(NOT sources)
-        return()
-    endif()
     add_executable(${folder}_test ${sources})
     target_include_directories(${folder}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${folder}_test PRIVATE GTest::gmock GTest::gtest_main ${ARGN})
     if(NOT MSVC)
         target_compile_options(${folder}_test PRIVATE -O0)
     endif()
-    add_test(NAME ${folder} COMMAND ${${folder}_launcher} $<TARGET_FILE:${folder}_test> --gtest_brief=1)
-    set_tests_properties(${folder} PROPERTIES TIMEOUT 900 ENVIRONMENT "${test_environment}")
 endfunction()
 
-pixweld_test(ir pixweld_ir)
-pixweld_test(glsl pixweld_glsl)
-target_compile_definitions(glsl_test PRIVATE FILTERS_DIR="${PROJECT_SOURCE_DIR}/filters")
-pixweld_test(compute pixweld_compute)
-pixweld_test(vulkan pixweld_vulkan)
-include(cuda/tests.cmake)
-pixweld_test(backends pixweld_vulkan pixweld_cuda pixweld_opencl pixweld_gles pixweld_gles30
-             pixweld_cpu pixweld_reference)
-find_package(nlohmann_json REQUIRED)
-pixweld_test(api pixweld nlohmann_json::nlohmann_json)
+# One run of such a program, which by default is that of its own name.
+function(pixweld_test_run name)
+    cmake_parse_arguments(PARSE_ARGV 1 run "" "OF;ONLY;ON" "WITH;UNDER")
+    if(NOT run_OF)
+        set(run_OF ${name})
+    endif()
+    if(run_ON)
+        list(APPEND run_WITH "PIXWELD_TEST_BACKENDS=${run_ON}")
+    endif()
+    add_test(NAME ${name} COMMAND ${run_UNDER} $<TARGET_FILE:${run_OF}_test> --gtest_brief=1
+             --gtest_filter=$<IF:$<BOOL:${run_ONLY}>,${run_ONLY},*>)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT "${test_environment};${run_WITH}")
+endfunction()
 
-# GLX needs a display.
-find_program(XVFB_RUN xvfb-run)
-if(XVFB_RUN)
-    set(gles_launcher ${XVFB_RUN} --auto-servernum)
-endif()
-pixweld_test(gles pixweld_gles pixweld)
-target_sources(gles_test PRIVATE api/support.cpp)
-add_test(NAME gles_least_limits COMMAND backends_test --gtest_brief=1 --gtest_filter=*/gles)
-set_tests_properties(gles_least_limits PROPERTIES ENVIRONMENT PIXWELD_GL_LIMITS=least)
-
-# A locale with a decimal comma, made here so that the system need not have one.
-find_program(LOCALEDEF localedef)
-if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
-    set(locale ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
-    add_custom_command(OUTPUT ${locale}/LC_NUMERIC COMMAND ${LOCALEDEF} -i de_DE -f UTF-8 ${locale})
-    target_sources(api_test PRIVATE ${locale}/LC_NUMERIC)
-    set_property(TEST api APPEND PROPERTY ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
-endif()
-
-include(gles30/tests.cmake)
-
+# The longest come first, so that the cores end together.
 if(PIXWELD_APPS)
     find_package(Python3 REQUIRED)
     function(pixweld_python_test name)
@@ -60,6 +39,56 @@ if(PIXWELD_APPS)
     pixweld_python_test(cli -m pytest -q -rfs --tb=short -p no:cacheprovider tests/cli)
     pixweld_python_test(filter_reference scripts/filter_reference.py --check $<TARGET_FILE:pixweld_cli>)
 endif()
+
+# Mesa reads its version once in a process, so gles30 has runs of its own.
+set(es_3_0 MESA_GLES_VERSION_OVERRIDE=3.0)
+
+add_library(api_support OBJECT support/api.cpp)
+target_include_directories(api_support PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(api_support PUBLIC pixweld GTest::gmock)
+target_compile_options(api_support PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+pixweld_test_program(api api_support nlohmann_json::nlohmann_json)
+pixweld_test_run(random_graphs OF api ONLY Random* ON "vulkan opencl gles cpu")
+pixweld_test_run(api ONLY -Random* ON "vulkan gles cpu reference" WITH LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+pixweld_test_run(api_on_gles30 OF api ONLY */gles30:Random* ON gles30 WITH ${es_3_0})
+
+# A locale with a decimal comma, made here so that the system need not have one.
+find_program(LOCALEDEF localedef)
+if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
+    set(locale ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
+    add_custom_command(OUTPUT ${locale}/LC_NUMERIC COMMAND ${LOCALEDEF} -i de_DE -f UTF-8 ${locale})
+    target_sources(api_test PRIVATE ${locale}/LC_NUMERIC)
+endif()
+
+pixweld_test_program(backends pixweld_vulkan pixweld_cuda pixweld_opencl pixweld_gles pixweld_gles30
+                     pixweld_cpu pixweld_reference)
+pixweld_test_run(backends ON "vulkan opencl gles")
+pixweld_test_run(backends_on_gles30 OF backends ONLY */gles30 ON gles30 WITH ${es_3_0})
+pixweld_test_run(backends_on_least_gles OF backends ONLY */gles ON gles WITH PIXWELD_GL_LIMITS=least)
+
+include(cuda/mock.cmake)
+pixweld_test_program(cuda mock_cuda api_support pixweld_cuda)
+pixweld_use_mock_cuda(cuda_test)
+
+pixweld_test_program(gles30 pixweld_gles30 pixweld_glsl api_support)
+pixweld_test_run(gles30 WITH ${es_3_0})
+
+pixweld_test_program(gles pixweld_gles api_support)
+find_program(XVFB_RUN xvfb-run) # GLX needs a display.
+if(XVFB_RUN)
+    set(with_display ${XVFB_RUN} --auto-servernum)
+endif()
+pixweld_test_run(gles UNDER ${with_display})
+
+pixweld_test_program(glsl pixweld_glsl)
+target_compile_definitions(glsl_test PRIVATE FILTERS_DIR="${PROJECT_SOURCE_DIR}/filters")
+pixweld_test_program(vulkan pixweld_vulkan)
+pixweld_test_program(compute pixweld_compute)
+pixweld_test_program(ir pixweld_ir)
+foreach(name cuda glsl vulkan compute ir)
+    pixweld_test_run(${name})
+endforeach()
 
 add_test(NAME exports COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:pixweld> -DNM=${CMAKE_NM}
          -DHEADERS=${PROJECT_SOURCE_DIR}/include/pixweld -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)

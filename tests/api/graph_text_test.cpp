@@ -1,4 +1,4 @@
-#include "api/support.h"
+#include "support/api.h"
 
 #include <clocale>
 #include <locale>

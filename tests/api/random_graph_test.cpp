@@ -1,7 +1,7 @@
 // Builds graphs at random from the registry, and holds the fused back ends to `reference`.
 // $PIXWELD_TEST_GRAPHS says how many.
 
-#include "api/support.h"
+#include "support/api.h"
 
 #include <cmath>
 #include <iomanip>

@@ -1,4 +1,4 @@
-#include "support.h"
+#include "support/api.h"
 
 #include <set>
 

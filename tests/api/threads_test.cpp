@@ -1,6 +1,6 @@
 // Asynchronous frames and threads. `make test-threads` runs these under ThreadSanitizer.
 
-#include "api/support.h"
+#include "support/api.h"
 
 #include <atomic>
 #include <future>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "api/support.h"
 #include "cuda/mock/mock.h"
+#include "support/api.h"
 
 /// Starts with a new mock driver and its own NVRTC, and ends with nothing misused or left over.
 class OnMock : public testing::Test {

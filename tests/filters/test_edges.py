@@ -66,7 +66,7 @@ def test_only_gpuimage_exchanges_the_green_and_blue_patterns(reference):
 
 def test_only_gpuimage_ignores_the_smoothed_picture(reference):
     got = both_ways(reference, "color_fast_sampling_operation", row(51), row(153))
-    assert [each[0, 0].tolist() for each in got] == [[179, 179, 179, 128], [128] * 4]
+    assert [each[0, 0].tolist() for each in got] == [[179, 179, 179, 128], [128, 128, 128, 0]]
 
 
 def test_only_gpuimage_lets_a_neighbor_across_the_gradient_break_a_tie(reference):

@@ -1,5 +1,7 @@
 """What holds for every filter."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from cases import assert_agrees, inputs_for, range_ends, settings_of, steady_pixels
@@ -21,15 +23,23 @@ def test_is_described_and_has_ranges(name):
         assert not np.array_equal(param.ends[0], param.ends[-1]), param.name
 
 
+@cache
+def extremes_on(reference, name):
+    pictures = [inputs_for(name, *size, True) for size in ((1, 1), (1, 7), (7, 1), (17, 3))]
+    return [
+        (inputs, each, reference.run(name, *inputs, **each), steady_pixels(name, inputs, each))
+        for each in [MODELS[name].base, *range_ends(name)]
+        for inputs in pictures
+    ]
+
+
 @each_filter
 def test_tiny_pictures_and_extreme_parameters(device, reference, name):
-    for params in [MODELS[name].base, *range_ends(name)]:
-        for size in ((1, 1), (1, 7), (7, 1), (17, 3)):
-            inputs = inputs_for(name, *size, translucent=True)
-            got = device.run(name, *inputs, **params)
-            assert MODELS[name].is_data or (got.min() >= 0 and got.max() <= 1), (params, size)
-            want = reference.run(name, *inputs, **params)
-            assert_agrees(name, got, want, (params, size), steady_pixels(name, inputs, params))
+    for inputs, params, want, steady in extremes_on(reference, name):
+        got = want if device.backend == "reference" else device.run(name, *inputs, **params)
+        note = (params, [pixels.shape for pixels in inputs])
+        assert MODELS[name].is_data or (got.min() >= 0 and got.max() <= 1), note
+        assert_agrees(name, got, want, note, steady)
 
 
 @each_filter

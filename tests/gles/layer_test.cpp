@@ -140,9 +140,6 @@ TEST_F(Layer, ABinaryThatTheDriverRefusesIsRebuilt) {
 }
 
 TEST_F(Layer, TheDialectForNvidiaCompiles) {
-    if (context->features().version < Version{3, 2}) {
-        GTEST_SKIP() << "it needs OpenGL ES 3.2";
-    }
     test::SampleKernel k;
     const ir::Value red =
         k.b.emit(ir::Op::UnpackUnorm8, ir::Type::F32, 0, k.b.lane(ir::Type::U32, k.own(), 0));
@@ -150,7 +147,7 @@ TEST_F(Layer, TheDialectForNvidiaCompiles) {
     const gles::BoundKernel bound = gles::bind_kernel(
         k.finish(k.b.op(ir::Op::PackUnorm8, twice, red, red, twice)), {.storage_blocks = 4});
     const std::string text = compute::print(bound.kernel, compute::opengl_glsl(true, true));
-    EXPECT_THAT(text, HasSubstr("fma("));
+    EXPECT_THAT(text, HasSubstr("bitfieldInsert("));
     EXPECT_TRUE(build(text).object);
 }
 

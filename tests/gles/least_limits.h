@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/support.h"
+#include "support/api.h"
 
 #include <cstdlib>
 

@@ -1,8 +1,8 @@
 // Mesa's ES 3.0 context accepts some of what later versions added, and glslang does not.
 
-#include "api/support.h"
 #include "backends/gles30/shaders.h"
 #include "glsl/glslang_process.h"
+#include "support/api.h"
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>

@@ -1,4 +1,4 @@
-#include "backends/compute/spellings.h"
+#include "backends/compute/ptx_spellings.h"
 
 namespace pxw::backend::compute {
 namespace {
@@ -34,21 +34,6 @@ constexpr std::string_view to_half = R"(uint to_half(float value) {
     return bits;
 })";
 
-// One instruction each, where the usual functions take three more to care for denormals. To flush
-// those everywhere would cost more: the compiler then joins no clamp with the operation before it.
-constexpr std::string_view fast_sqrt = R"(float fast_sqrt(float a) {
-    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(a) : "f"(a));
-    return a;
-})";
-constexpr std::string_view fast_exp2 = R"(float fast_exp2(float a) {
-    asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(a) : "f"(a));
-    return a;
-})";
-constexpr std::string_view fast_log2 = R"(float fast_log2(float a) {
-    asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(a) : "f"(a));
-    return a;
-})";
-
 constexpr auto cuda_operations = std::to_array<Spelling>({
     {Op::Abs, "fabsf({a})", Type::F32},
     {Op::Min, "fminf({a}, {b})", Type::F32},
@@ -61,10 +46,7 @@ constexpr auto cuda_operations = std::to_array<Spelling>({
     {Op::Ceil, "ceilf({a})"},
     {Op::Trunc, "truncf({a})"},
     {Op::RoundEven, "rintf({a})"},
-    {Op::Sqrt, "fast_sqrt({a})", Type::F32, Type::F32, fast_sqrt},
     {Op::InverseSqrt, "rsqrtf({a})"},
-    {Op::Exp2, "fast_exp2({a})", Type::F32, Type::F32, fast_exp2},
-    {Op::Log2, "fast_log2({a})", Type::F32, Type::F32, fast_log2},
     {Op::Sin, "sinf({a})"},
     {Op::Cos, "cosf({a})"},
     {Op::Atan2, "atan2f({a}, {b})"},
@@ -87,7 +69,8 @@ constexpr auto cuda_operations = std::to_array<Spelling>({
     {Op::GroupId, "int(blockIdx.{part})"},
     {Op::Barrier, "__syncthreads()"},
 });
-constexpr auto all_cuda_operations = joined(cuda_operations, c_operations, common_operations);
+constexpr auto all_cuda_operations =
+    joined(cuda_operations, ptx_operations, c_operations, common_operations);
 
 constexpr std::string_view read_buffer = "const {type}* {name} = (const {type}*){parameter};";
 constexpr std::string_view written_buffer = "{type}* {name} = ({type}*){parameter};";

@@ -64,7 +64,7 @@ extern const Dialect vulkan_glsl;
 /// The same, converting bytes without the slow unit that NVIDIA's GPUs have for that. It is exact
 /// only where fma() rounds once, as it does there.
 extern const Dialect vulkan_glsl_for_nvidia;
-/// For OpenGL ES 3.1 or OpenGL 4.3, with buffer i at binding i. NVIDIA's form needs ES 3.2.
+/// For OpenGL ES 3.1 or OpenGL 4.3, with buffer i at binding i.
 Dialect opengl_glsl(bool is_es, bool for_nvidia);
 
 } // namespace pxw::backend::compute

@@ -57,23 +57,29 @@ vec4 unpack_bytes(uint w) {
     return vec4(from_byte(w, 0), from_byte(w, 8), from_byte(w, 16), from_byte(w, 24));
 })";
 constexpr std::string_view pack_by_bits = R"(uint pack_bytes(vec4 c) {
-    uvec4 biased = floatBitsToUint(fma(c, vec4(255.0), vec4(8388608.0)));
+    uvec4 biased = floatBitsToUint(c * 255.0 + 8388608.0);
     uint word = bitfieldInsert(bitfieldInsert(biased.x, biased.y, 8, 8), biased.z, 16, 8);
     return bitfieldInsert(word, biased.w, 24, 8);
 })";
 
-constexpr auto bytes_by_bits = std::to_array<Spelling>({
-    {Op::UnpackUnorm8, "unpack_bytes({a}).{part}", Type::Void, Type::Void, unpack_by_bits},
+constexpr auto packing_by_bits = std::to_array<Spelling>({
     {Op::PackUnorm8, "pack_bytes(vec4({a}, {b}, {c}, {d}))", Type::Void, Type::Void, pack_by_bits},
 });
+constexpr auto unpacking_by_bits = std::to_array<Spelling>({
+    {Op::UnpackUnorm8, "unpack_bytes({a}).{part}", Type::Void, Type::Void, unpack_by_bits},
+});
+constexpr auto bytes_by_bits = joined(packing_by_bits, unpacking_by_bits);
 
 // NVIDIA's clamp() may take the minimum first, which turns a NaN into 1.
 constexpr auto for_opengl = std::to_array<Spelling>({{Op::Saturate, "min(max({a}, 0.0), 1.0)"}});
 
 // ES gives these functions 16-bit floats, and would compute at that precision with their results.
+// The clamp keeps the product from fusing with a sum, in which white would not be exactly 1.
 constexpr auto in_full_precision = std::to_array<Spelling>({
     {Op::UnpackUnorm8, "from_byte({a}, {imm})", Type::Void, Type::Void,
-     "float from_byte(uint w, int i) { return float((w >> (8 * i)) & 255u) * (1.0 / 255.0); }"},
+     R"(float from_byte(uint w, int i) {
+    return clamp(float((w >> (8 * i)) & 255u) * (1.0 / 255.0), 0.0, 1.0);
+})"},
     {Op::PackUnorm8, "pack_bytes({a}, {b}, {c}, {d})", Type::Void, Type::Void,
      R"(uint pack_bytes(float r, float g, float b, float a) {
     uvec4 bytes = uvec4(roundEven(vec4(r, g, b, a) * 255.0));
@@ -84,7 +90,8 @@ constexpr auto in_full_precision = std::to_array<Spelling>({
 });
 
 constexpr auto for_any_opengl = joined(for_opengl, in_full_precision);
-constexpr auto for_nvidia_opengl = joined(bytes_by_bits, for_any_opengl);
+// Unpacking by bits needs `precise`, and NVIDIA's OpenGL compiler reorders sums in spite of that.
+constexpr auto for_nvidia_opengl = joined(packing_by_bits, for_any_opengl);
 
 } // namespace
 
@@ -128,11 +135,8 @@ Dialect opengl_glsl(bool is_es, bool for_nvidia) {
     }
     // A compute shader's precision is high unless it says otherwise.
     if (is_es) {
-        dialect.preamble = for_nvidia
-                               ? "#version 320 es\n"
-                                 "layout(local_size_x = {across}, local_size_y = {down}) in;"
-                               : "#version 310 es\n"
-                                 "layout(local_size_x = {across}, local_size_y = {down}) in;";
+        dialect.preamble = "#version 310 es\n"
+                           "layout(local_size_x = {across}, local_size_y = {down}) in;";
     }
     return dialect;
 }

@@ -30,8 +30,7 @@ BoundKernel bind_kernel(const ir::PixelKernel& kernel, const Limits& limits) {
 }
 
 std::string source_for(const BoundKernel& bound, const gl::Features& features) {
-    const bool for_nvidia = features.vendor.starts_with("NVIDIA") &&
-                            features.version >= gl::Version{3, 2} && !features.keeps_to_least;
+    const bool for_nvidia = features.vendor.starts_with("NVIDIA");
     return compute::print(bound.kernel, compute::opengl_glsl(features.is_es, for_nvidia));
 }
 

@@ -1,6 +1,6 @@
 #include "backends/opencl/opencl_dialect.h"
 
-#include "backends/compute/spellings.h"
+#include "backends/compute/ptx_spellings.h"
 
 namespace pxw::backend::opencl {
 namespace {
@@ -20,14 +20,11 @@ constexpr std::string_view to_half = R"(uint to_half(float value) {
     return bits;
 })";
 
+// The minimum keeps the product from fusing with a sum, in which white would not be exactly 1.
 constexpr std::string_view unpack_by_value = R"(float from_byte(uint word, int index) {
-    return (float)(word >> 8 * index & 255u) * (1.0f / 255.0f);
+    return fmin((float)(word >> 8 * index & 255u) * (1.0f / 255.0f), 1.0f);
 })";
 // The floats from 2^23 up are the whole numbers, with the number in their low bits.
-constexpr std::string_view unpack_by_bits = R"(float from_byte(uint word, int index) {
-    float biased = as_float(0x4B000000u | (word >> 8 * index & 255u));
-    return fma(biased, 1.0f / 255.0f, -8388608.0f / 255.0f);
-})";
 constexpr std::string_view pack =
     R"(uint biased(float c) { return as_uint(c * 255.0f + 8388608.0f); }
 uint pack_bytes(float r, float g, float b, float a) {
@@ -67,16 +64,35 @@ constexpr auto own_operations = std::to_array<Spelling>({
 constexpr auto operations =
     compute::joined(own_operations, compute::c_operations, compute::common_operations);
 
-constexpr auto nvidia_operations = std::to_array<Spelling>({
+// The instructions that CUDA's dialect gets, and OpenCL has no name for.
+constexpr std::string_view unpack_in_ptx = R"(float from_byte(uint word, uint index) {
+    asm("prmt.b32 %0, %1, 0x4B000000, %2;" : "=r"(word) : "r"(word), "r"(0x7650u + index));
+    return fma(as_float(word), 1.0f / 255.0f, -8388608.0f / 255.0f);
+})";
+constexpr std::string_view pack_in_ptx = R"(uint permute(uint a, uint b, uint order) {
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(a) : "r"(a), "r"(b), "r"(order));
+    return a;
+}
+uint biased(float c) { return as_uint(fma(c, 255.0f, 8388608.0f)); }
+uint pack_bytes(float r, float g, float b, float a) {
+    return permute(permute(biased(r), biased(g), 0x40u), permute(biased(b), biased(a), 0x40u),
+                   0x5410u);
+})";
+constexpr std::string_view saturate_in_ptx = R"(float saturated(float a) {
+    asm("cvt.sat.f32.f32 %0, %1;" : "=f"(a) : "f"(a));
+    return a;
+})";
+
+constexpr auto own_nvidia_operations = std::to_array<Spelling>({
     {Op::Div, "native_divide({a}, {b})", Type::F32},
-    {Op::Sqrt, "native_sqrt({a})"},
     {Op::InverseSqrt, "native_rsqrt({a})"},
-    {Op::Exp2, "native_exp2({a})"},
-    {Op::Log2, "native_log2({a})"},
     {Op::Sin, "native_sin({a})"},
     {Op::Cos, "native_cos({a})"},
-    {Op::UnpackUnorm8, "from_byte({a}, {imm})", Type::Void, Type::Void, unpack_by_bits},
+    {Op::Saturate, "saturated({a})", Type::Void, Type::Void, saturate_in_ptx},
+    {Op::UnpackUnorm8, "from_byte({a}, {imm})", Type::Void, Type::Void, unpack_in_ptx},
+    {Op::PackUnorm8, "pack_bytes({a}, {b}, {c}, {d})", Type::Void, Type::Void, pack_in_ptx},
 });
+constexpr auto nvidia_operations = compute::joined(own_nvidia_operations, compute::ptx_operations);
 
 constexpr std::string_view read_buffer =
     "global const {type}* {name} = (global const {type}*)({parameter} + {parameter}_start);";

@@ -5,13 +5,18 @@
 namespace pxw::backend::opencl {
 namespace {
 
-// Nothing here changes what NaN or infinity does. Some compilers write warnings to stderr.
-constexpr const char* options = "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w";
+/// Nothing here changes what NaN or infinity does. Some compilers write warnings to stderr.
+/// NVIDIA's is faster with denormals, as ptx_spellings.h says.
+const char* options_for(const Gpu& gpu) {
+    return gpu.adapter().is_nvidia ? "-cl-std=CL1.2 -cl-mad-enable -w"
+                                   : "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w";
+}
 
 Owned<cl_program> built(const Gpu& gpu, Owned<cl_program> program) {
     const Api& api = gpu.api();
     cl_device_id device = gpu.adapter().device;
-    const cl_int result = api.clBuildProgram(program.get(), 1, &device, options, nullptr, nullptr);
+    const cl_int result =
+        api.clBuildProgram(program.get(), 1, &device, options_for(gpu), nullptr, nullptr);
     if (result == CL_BUILD_PROGRAM_FAILURE || result == CL_INVALID_BINARY) {
         fail(PXW_ERROR_INTERNAL, "OpenCL's compiler refused a generated kernel:\n{}",
              text_from("clGetProgramBuildInfo", api.clGetProgramBuildInfo, program.get(), device,
@@ -54,7 +59,7 @@ std::string binary_of(const Api& api, cl_program program) {
 Program build_program(const Gpu& gpu, const std::string& source, BinaryCache& cache) {
     const DeviceInfo& info = gpu.adapter().info;
     const std::string key =
-        fmt::format("opencl\n{}\n{}\n{}\n{}", info.name, info.driver, options, source);
+        fmt::format("opencl\n{}\n{}\n{}\n{}", info.name, info.driver, options_for(gpu), source);
     if (const std::optional<std::string> binary = cache.load(key)) {
         try {
             return {from_binary(gpu, *binary), true};

@@ -8,13 +8,14 @@ target_compile_definitions(mock_cuda PRIVATE HOST_COMPILER="${CMAKE_CXX_COMPILER
                            ON_HOST="${CMAKE_CURRENT_SOURCE_DIR}/cuda/mock/on_host.h")
 target_link_libraries(mock_cuda PRIVATE ${CMAKE_DL_LIBS})
 
-pixweld_test(cuda mock_cuda pixweld pixweld_cuda)
-target_sources(cuda_test PRIVATE api/support.cpp)
-target_compile_definitions(cuda_test PRIVATE MOCK_LIBRARY="$<TARGET_FILE:mock_cuda>")
-# An RPATH wins over LD_LIBRARY_PATH, which may name a real driver.
-target_link_options(cuda_test PRIVATE LINKER:--disable-new-dtags)
-
 find_path(CUDA_TOOLKIT_INCLUDE_DIR cudaTypedefs.h HINTS /usr/local/cuda/include)
-if(CUDA_TOOLKIT_INCLUDE_DIR)
-    target_include_directories(cuda_test SYSTEM PRIVATE ${CUDA_TOOLKIT_INCLUDE_DIR})
-endif()
+
+function(pixweld_use_mock_cuda target)
+    target_compile_definitions(${target} PRIVATE MOCK_LIBRARY="$<TARGET_FILE:mock_cuda>")
+    # An RPATH wins over LD_LIBRARY_PATH, which may name a real driver.
+    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+    # The back end's declarations are checked against the toolkit's.
+    if(CUDA_TOOLKIT_INCLUDE_DIR)
+        target_include_directories(${target} SYSTEM PRIVATE ${CUDA_TOOLKIT_INCLUDE_DIR})
+    endif()
+endfunction()
