@@ -40,8 +40,10 @@ void scatter(ivec2 worker) {
         float slope = lines[line].x, intercept = lines[line].y;
         bool is_vertical = slope > 9000.0;
         bool is_steep = is_vertical || abs(slope) * float(size.y) > float(size.x);
+        // GPUs cannot divide by the very largest floats.
+        float shrink = slope < -1e30 ? 0.125 : 1.0;
         float across = is_vertical ? intercept
-                       : is_steep  ? (along.y - intercept) / slope
+                       : is_steep  ? shrink * (along.y - intercept) / (shrink * slope)
                                    : slope * along.x + intercept;
         int side = is_steep ? size.x : size.y;
         int first = first_of_nearest(width, (across + 1.0) * (0.5 * float(side)), side);

@@ -61,6 +61,7 @@ std::vector<Feed> fed_tables(const glsl::FilterProgram& program, std::span<const
     const ir::Function setup = with_constants(program.setup, constants);
     const std::vector<ir::Memory>& memories = setup.memories;
     std::vector<bool> marked;
+    marked.reserve(memories.size());
     for (const ir::Memory& memory : memories) {
         marked.push_back(memory.space == ir::Space::Block &&
                          std::ranges::count(feeds, memory.place, &Feed::place) > 0);

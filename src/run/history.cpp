@@ -33,8 +33,9 @@ void History::adopt(const Binding& binding) {
 
 void History::fit_rings(State& state, uint32_t index, const Binding& binding) {
     const std::vector<plan::Kept>& all = binding.lowered.pipeline.kept;
-    const auto kept = std::ranges::equal_range(all, index, {}, &plan::Kept::state);
-    state.first_kept = kept.begin() - all.begin();
+    const auto first = std::ranges::lower_bound(all, index, {}, &plan::Kept::state);
+    const std::span kept(first, std::ranges::upper_bound(all, index, {}, &plan::Kept::state));
+    state.first_kept = first - all.begin();
     state.rings.resize(kept.size());
     for (size_t i = 0; i < kept.size(); ++i) {
         Ring& ring = state.rings[i];

@@ -5,7 +5,8 @@
 
 /// A function of a library that the tests do not link to, so that they start without it.
 #define FROM(library, function)                                                                    \
-    reinterpret_cast<decltype(function)*>(pxw::SharedLibrary(library).symbol(#function))
+    (reinterpret_cast<std::add_pointer_t<decltype(function)>>(                                     \
+        pxw::SharedLibrary(library).symbol(#function)))
 
 namespace test {
 

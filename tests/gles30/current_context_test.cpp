@@ -11,7 +11,9 @@ namespace gl = pxw::backend::gl;
 /// Fragments, tables, points and a step on the host.
 constexpr const char* busy_graph = "tone_curve,kernel_box_blur,histogram_equalization";
 
-#define GL(name) reinterpret_cast<decltype(gl##name)*>(gl::EglContext::find_function()("gl" #name))
+#define GL(name)                                                                                   \
+    (reinterpret_cast<std::add_pointer_t<decltype(gl##name)>>(                                     \
+        gl::EglContext::find_function()("gl" #name)))
 
 constexpr auto capabilities =
     std::to_array<GLenum>({GL_BLEND, GL_CULL_FACE, GL_DEPTH_TEST, GL_RASTERIZER_DISCARD,

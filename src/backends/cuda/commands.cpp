@@ -55,7 +55,7 @@ public:
         streamed_ = uses_graphs_ ? 0 : steps.size();
         for (size_t i = 0; i < steps.size(); ++i) {
             launches_[i] =
-                std::visit([this](const auto& step) { return launch_of(step); }, steps[i]);
+                std::visit([this](const auto& step) { return this->launch_of(step); }, steps[i]);
             streamed_ = launches_[i].code ? streamed_ : std::max(streamed_, i + 1);
         }
 

@@ -36,11 +36,12 @@ struct Version {
     int major_number = 0;
     int minor_number = 0;
 
-    auto operator<=>(const Version&) const = default;
+    auto operator<=>(const Version&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 /// The entry points of one context, without their `gl`.
 struct Api {
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define PXW_GL_DECLARE(name) decltype(gl##name)* name = nullptr;
     PXW_GL_BASIC_FUNCTIONS(PXW_GL_DECLARE)
 #undef PXW_GL_DECLARE

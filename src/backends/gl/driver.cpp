@@ -50,8 +50,9 @@ std::vector<Found> find_headless(const Flavour& flavour) {
              problems.empty() ? "EGL has no device" : join(problems, "; "),
              flavour.least_es.major_number, flavour.least_es.minor_number);
     }
-    std::ranges::stable_partition(
-        found, [](const Found& one) { return one.info.kind != PXW_DEVICE_SOFTWARE_GPU; });
+    std::stable_partition(found.begin(), found.end(), [](const Found& one) {
+        return one.info.kind != PXW_DEVICE_SOFTWARE_GPU;
+    });
     return found;
 }
 

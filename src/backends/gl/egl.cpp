@@ -60,6 +60,7 @@ struct Egl {
         }
     }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define PXW_EGL_DECLARE(name) decltype(egl##name)* name = nullptr;
     PXW_EGL_FUNCTIONS(PXW_EGL_DECLARE)
 #undef PXW_EGL_DECLARE

@@ -20,7 +20,7 @@ class EglContext {
 public:
     /// Of that version or a later one. Throws PXW_ERROR_NO_DEVICE.
     EglContext(Display display, Version version, bool debug);
-    ~EglContext() { destroy(); }
+    ~EglContext() { destroy(); } // NOLINT(bugprone-exception-escape): EGL is loaded by now.
     EglContext(const EglContext&) = delete;
     EglContext& operator=(const EglContext&) = delete;
 

@@ -102,7 +102,9 @@ private:
 
     uint32_t place_of(const std::vector<uint32_t>& data) {
         std::vector<uint32_t>& constants = schedule_.constants;
-        const auto place = std::ranges::search(constants, data).begin() - constants.begin();
+        const auto place =
+            std::search(constants.begin(), constants.end(), data.begin(), data.end()) -
+            constants.begin();
         if (place == std::ssize(constants)) {
             constants.insert(constants.end(), data.begin(), data.end());
         }
