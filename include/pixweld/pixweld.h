@@ -53,11 +53,13 @@ typedef void (*pxw_log_callback)(pxw_log_level level, const char* message, void*
 
 enum {
     PXW_CONTEXT_NO_DISK_CACHE = 1U << 0U,
-    /* Turns on the driver's validation layers, which report to the log; fails without them. */
+    /* Turns on the checks of Vulkan or of headless OpenGL, which report to the log; fails if they
+     * are not installed. The other drivers have none. */
     PXW_CONTEXT_VALIDATE = 1U << 1U,
     /* Works inside the OpenGL ES or OpenGL context that is current on this thread, and leaves its
      * state as it was. Frames are then allocated, prepared and run on this thread alone, with that
-     * context current, and pxw_graph_submit runs its frame before it returns. */
+     * context current, and pxw_graph_submit runs its frame before it returns. Destroy the last
+     * handle there too, or its OpenGL objects stay until the OpenGL context goes. */
     PXW_CONTEXT_CURRENT_GL = 1U << 2U
 };
 
@@ -185,7 +187,8 @@ typedef struct pxw_graph_desc {
     uint32_t frames_in_flight; /* How many run at once, up to 16. 0: two. */
     const char* text;          /* Graph text or JSON. NULL: no nodes, which copies input 0. */
     /* On "cuda", a CUstream of the primary context, which must outlive the graph's frames. They
-     * run in order with its other work. NULL: streams of the graph's own. */
+     * run in order with its other work, and pxw_graph_submit runs its frame before it returns.
+     * NULL: streams of the graph's own. For the default stream, give CU_STREAM_LEGACY. */
     void* stream;
 } pxw_graph_desc;
 
@@ -255,8 +258,9 @@ PXW_API pxw_status pxw_graph_apply(pxw_graph* graph, const pxw_edit* edit);
 typedef struct pxw_ticket pxw_ticket;
 
 /* Called once for each frame that was accepted, before any wait on its ticket returns. For
- * pxw_graph_submit that is on one of pixweld's threads, in the order of the submits. It may submit,
- * set parameters and query its ticket, but must not wait for a later frame of the same graph. */
+ * pxw_graph_submit that is as a rule on one of pixweld's threads, in the order of the submits. It
+ * may submit, set parameters and query its ticket, but must not wait for a later frame of the same
+ * graph. */
 typedef void (*pxw_done_callback)(pxw_ticket* ticket, pxw_status status, void* user);
 
 typedef struct pxw_run_desc {

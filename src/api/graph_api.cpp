@@ -37,7 +37,11 @@ void pxw_graph_destroy(pxw_graph* graph) {
         // A frame cannot wait for itself.
         guarded([&] {
             graph->scheduler.refuse_more();
-            std::thread(destroy).detach();
+            if (graph->context->traits().is_bound_to_thread) {
+                graph->is_destroyed_after_run = true;
+            } else {
+                std::thread(destroy).detach();
+            }
         });
     } else if (graph != nullptr) {
         destroy();

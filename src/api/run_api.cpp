@@ -157,8 +157,14 @@ pxw_status start_frame(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** t
     pxw_ticket* unwanted = nullptr;
     pxw_ticket*& given = ticket != nullptr ? *ticket : unwanted;
     given = nullptr;
-    return guarded([&] {
-        const run::TicketRef made = make_ticket(*required(graph, "graph"), run);
+    // Any other graph may be gone, by its callback's doing, once the frame has started.
+    bool is_on_its_thread = false;
+    const pxw_status status = guarded([&] {
+        if (required(graph, "graph")->context->traits().is_bound_to_thread) {
+            graph->context->device().check_thread();
+            is_on_its_thread = !graph->scheduler.is_calling_back();
+        }
+        const run::TicketRef made = make_ticket(*graph, run);
         if (ticket != nullptr) {
             made->retain();
             given = made.get();
@@ -170,6 +176,10 @@ pxw_status start_frame(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** t
             throw;
         }
     });
+    if (is_on_its_thread && graph->is_destroyed_after_run) {
+        pxw_graph_destroy(graph);
+    }
+    return status;
 }
 
 } // namespace
@@ -220,13 +230,8 @@ pxw_status pxw_graph_explain(pxw_graph* graph, const pxw_run_desc* run, pxw_text
 }
 
 pxw_status pxw_graph_submit(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket) {
-    return start_frame(graph, run, ticket, [&](pxw_ticket& made) {
-        if (graph->context->traits().is_bound_to_thread) {
-            graph->scheduler.run(made);
-        } else {
-            graph->scheduler.submit(made);
-        }
-    });
+    return start_frame(graph, run, ticket,
+                       [&](pxw_ticket& made) { graph->scheduler.submit(made); });
 }
 
 pxw_status pxw_graph_run(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket) {

@@ -104,6 +104,8 @@ public:
     virtual void submit() = 0;
     /// Returns once the host can see the results, with each step's time by the device's clock.
     virtual void wait(std::span<double> step_ms) = 0;
+    /// For those on a caller's stream: returns once all that is on it so far has run.
+    virtual void await_stream() {}
 };
 
 /// Compiled code that outlives the process. What load() gives is exactly what was stored.
@@ -130,6 +132,8 @@ public:
     [[nodiscard]] virtual std::string source(const ir::PixelKernel& kernel) const = 0;
     /// What users should know of how it runs the kernel; as a rule nothing.
     [[nodiscard]] virtual std::string remark(const ir::PixelKernel& /*kernel*/) const { return {}; }
+    /// For one that is bound to a thread: throws unless it can work here and now.
+    virtual void check_thread() const {}
     virtual Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) = 0;
     virtual std::unique_ptr<Buffer> allocate(size_t bytes, Placement placement) = 0;
     virtual std::unique_ptr<Commands> make_commands() = 0;

@@ -15,7 +15,8 @@ bool Scheduler::is_calling_back() const { return calling_back == this; }
 
 Scheduler::Scheduler(const std::shared_ptr<Context>& context, uint32_t frames_in_flight,
                      void* stream)
-    : context_(*context), history_(context) {
+    : context_(*context), has_workers_(stream == nullptr && !context->traits().is_bound_to_thread),
+      history_(context) {
     if (stream != nullptr && !context->device().make_commands_on(stream)) {
         fail(PXW_ERROR_UNSUPPORTED, "the back end '{}' takes no stream", context->entry().backend);
     }
@@ -26,10 +27,15 @@ Scheduler::Scheduler(const std::shared_ptr<Context>& context, uint32_t frames_in
 }
 
 void Scheduler::submit(pxw_ticket& ticket) {
+    if (!has_workers_ && !is_calling_back()) {
+        run(ticket);
+        return;
+    }
     ExitGate::watch_this_thread();
     const std::lock_guard lock(mutex_);
     const uint64_t unfinished = submitted_ - completed_;
-    if (!stopping_ && workers_.size() < slots_.size() && workers_.size() <= unfinished) {
+    if (has_workers_ && !stopping_ && workers_.size() < slots_.size() &&
+        workers_.size() <= unfinished) {
         workers_.emplace_back([this] { serve(); });
     }
     enqueue(ticket, false);
@@ -45,6 +51,14 @@ void Scheduler::run(pxw_ticket& ticket) {
     enqueue(ticket, true);
     changed_.wait(lock, [&] { return first_ == &ticket && !free_slots_.empty(); });
     run_first(lock);
+    // With no workers, this thread also runs what callbacks submit.
+    while (!has_workers_ && first_ != nullptr && !first_->runs_on_caller) {
+        if (free_slots_.empty()) {
+            changed_.wait(lock);
+        } else {
+            run_first(lock);
+        }
+    }
 }
 
 void Scheduler::refuse_more() {

@@ -13,6 +13,7 @@ public:
     Scheduler& operator=(const Scheduler&) = delete;
 
     /// Returns at once; a thread of the scheduler's runs the frame. These complete in order.
+    /// On a caller's stream or thread it is run(), which from a callback waits until that returns.
     void submit(pxw_ticket& ticket);
     /// Runs the frame on this thread, in its turn, which saves waking another.
     void run(pxw_ticket& ticket);
@@ -30,6 +31,7 @@ private:
     void execute(pxw_ticket& ticket, Slot& slot, History::Turn& turn);
 
     Context& context_;
+    bool has_workers_;
     History history_;
     std::vector<Slot> slots_;
 

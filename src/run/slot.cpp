@@ -155,6 +155,9 @@ void Slot::place_input(const Job& job, uint32_t index) {
     const backend::Traits& traits = context_->traits();
     const Allocation* holder = locate(port, input, is_overwritten && input.is_on_host());
     if (port.is_staged) {
+        if (stream_ != nullptr) {
+            commands().await_stream(); // It may still be filling the input.
+        }
         stage(input.frame, holder->as_frame(layout), input.pixel_bytes());
     }
     if (input.is_on_host() ? !traits.unified_memory && !use.can_stream() : is_overwritten) {
@@ -264,19 +267,23 @@ void Slot::add_copy(const Allocation& from, const Allocation& to, size_t bytes) 
     wanted_.add<backend::Copy>() = {from.address(0, bytes), to.address(0, bytes)};
 }
 
+backend::Commands& Slot::commands() {
+    if (!commands_) {
+        commands_ = stream_ != nullptr ? context_->device().make_commands_on(stream_)
+                                       : context_->device().make_commands();
+    }
+    return *commands_;
+}
+
 void Slot::execute() {
     try {
-        if (!commands_) {
-            commands_ = stream_ != nullptr ? context_->device().make_commands_on(stream_)
-                                           : context_->device().make_commands();
-        }
         if (wanted_ != recorded_) {
             recorded_ = wanted_;
-            commands_->record(recorded_.steps());
+            commands().record(recorded_.steps());
         }
         step_ms_.resize(recorded_.steps().size());
-        commands_->submit();
-        commands_->wait(step_ms_);
+        commands().submit();
+        commands().wait(step_ms_);
     } catch (...) {
         commands_.reset();
         recorded_.restart();

@@ -40,6 +40,7 @@ private:
     const Allocation& place_blocks(const Binding& binding, const History::Turn& turn);
     void add_passes(const Binding& binding, History::Turn& turn);
     void add_copy(const Allocation& from, const Allocation& to, size_t bytes);
+    backend::Commands& commands();
     void execute();
     void stage(const pxw_frame& from, const pxw_frame& to, uint64_t bytes);
 

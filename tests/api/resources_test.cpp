@@ -120,7 +120,8 @@ protected:
             static_cast<std::vector<std::string>*>(list)->emplace_back(message);
         };
         const Context fresh(desc);
-        EXPECT_EQ(run(fresh, text, Picture::row_of({{1, 2, 3, 4}})).levels(0, 0),
+        Graph graph(fresh, text);
+        EXPECT_EQ(run(graph, Picture::row_of({{1, 2, 3, 4}})).levels(0, 0),
                   (Levels{254, 253, 252, 4}));
         return fresh.stats();
     }

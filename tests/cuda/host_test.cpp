@@ -144,6 +144,20 @@ TEST_F(Cuda, RunsInOrderOnTheCallersStream) {
     EXPECT_FAILS(run_on(mock::CallersStream(false)), PXW_ERROR_ARGUMENT, "primary context");
 }
 
+TEST_F(Cuda, ASubmitOnTheCallersStreamSeesEarlierWorkAndPrecedesLaterWork) {
+    const pixweld::Context cuda = open();
+    mock::CallersStream stream(true);
+    pxw_graph_desc desc = PXW_INIT(pxw_graph_desc);
+    desc.text = "color_invert";
+    desc.stream = stream.handle();
+    pixweld::Graph graph(cuda, desc);
+    Picture ordinary = Picture::flat(1, 1, {0, 0, 0, 255});
+    const Picture output(1, 1);
+    stream.enqueue([&] { ordinary.set(0, 0, {0.2, 0, 0, 1}); });
+    const pixweld::Ticket ticket = graph.submit(ordinary, output);
+    EXPECT_EQ(output.levels(0, 0)[0], 204);
+}
+
 TEST_F(Cuda, WhicheverCallFailsItIsNamedAndNothingLeaks) {
     constexpr int illegal_address = 700;
     const Picture input = Picture::flat(4, 1, {100, 0, 0, 255});

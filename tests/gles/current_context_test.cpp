@@ -2,7 +2,7 @@
 
 #include "gles/least_limits.h"
 
-#include "backends/gl/state.h"
+#include "backends/gl/buffer.h"
 #include "gles/host_context.h"
 
 #include <thread>
@@ -159,6 +159,46 @@ TEST_P(CurrentContext, OtherThreadsAreRefusedAndTheirDeletionsWait) {
     EXPECT_EQ(buffers_alive(), 1);
     frame = inside.allocate(pictures[0]);
     EXPECT_EQ(buffers_alive(), 1);
+}
+
+TEST_P(CurrentContext, ARefusedFrameLeavesThePastAlone) {
+    pixweld::Graph graph(pixweld::Context(desc), "buffer");
+    const Picture output(21, 9);
+    graph.run(pictures[0], output);
+    std::thread([&] {
+        EXPECT_FAILS(graph.submit(pictures[1], output), PXW_ERROR_ARGUMENT, "the thread that made");
+    }).join();
+    EXPECT_EQ(difference(run(graph, pictures[2]), pictures[0]), 0);
+}
+
+TEST_P(CurrentContext, ACallbackCanSubmitAndThenDestroyTheGraphWithNoLeak) {
+    std::optional graph = pixweld::Graph(pixweld::Context(desc), "null");
+    const Picture first(21, 9);
+    const Picture second(21, 9);
+    graph->submit(pictures[0], first, [&](pxw_ticket* /*ticket*/, pxw_status /*status*/) {
+        graph->submit(pictures[1], second,
+                      [&](pxw_ticket* /*ticket*/, pxw_status /*status*/) { graph.reset(); });
+    });
+    EXPECT_EQ(difference(first, pictures[0]), 0);
+    EXPECT_EQ(difference(second, pictures[1]), 0);
+    EXPECT_EQ(buffers_alive(), 0);
+}
+
+TEST_P(CurrentContext, ANewContextWithTheOldOnesHandleKeepsItsObjects) {
+    static int same_handle = 0;
+    auto old = std::make_unique<gl::Context>(gl::CurrentContext{
+        []() -> void* { return &same_handle; }, &same_handle, host->find_function()});
+    auto buffer = std::make_unique<gl::GlBuffer>(*old, 16, pxw::backend::Placement::Device);
+    host.reset();
+    host = HostContext::make(GetParam());
+    use_new_program();
+    for (GLuint count = 0; count < buffer->name(); ++count) {
+        new_buffer(GL_ARRAY_BUFFER);
+    }
+    const int buffers = buffers_alive();
+    buffer.reset();
+    old.reset();
+    EXPECT_EQ(buffers_alive(), buffers);
 }
 
 TEST_P(CurrentContext, NeedsItsContextToBeCurrent) {

@@ -40,6 +40,9 @@ void set_hostile_state() {
     }
     GL(CullFace)(GL_FRONT_AND_BACK);
     GL(BlendFunc)(GL_ZERO, GL_ZERO);
+    GL(BlendEquation)(GL_MULTIPLY);
+    GL(PixelStorei)(GL_PACK_REVERSE_ROW_ORDER_ANGLE, 1);
+    GL(GetError)(); // Either may be unknown to the driver.
     GL(DepthFunc)(GL_NEVER);
     GL(StencilFunc)(GL_NEVER, 0, 0);
     GL(SampleCoverage)(0, GL_FALSE);
@@ -70,11 +73,11 @@ std::vector<std::array<GLint, 4>> state() {
     std::ranges::for_each(capabilities, add);
     std::ranges::for_each(pixel_stores, add);
     for (const GLenum name :
-         {GL_COLOR_WRITEMASK, GL_VIEWPORT, GL_CURRENT_PROGRAM, GL_DRAW_FRAMEBUFFER_BINDING,
-          GL_READ_FRAMEBUFFER_BINDING, GL_VERTEX_ARRAY_BINDING, GL_TRANSFORM_FEEDBACK_BINDING,
-          GL_COPY_READ_BUFFER_BINDING, GL_COPY_WRITE_BUFFER_BINDING, GL_PIXEL_PACK_BUFFER_BINDING,
-          GL_PIXEL_UNPACK_BUFFER_BINDING, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING,
-          GL_UNIFORM_BUFFER_BINDING, GL_ACTIVE_TEXTURE}) {
+         {GL_COLOR_WRITEMASK, GL_BLEND_EQUATION_RGB, GL_VIEWPORT, GL_CURRENT_PROGRAM,
+          GL_DRAW_FRAMEBUFFER_BINDING, GL_READ_FRAMEBUFFER_BINDING, GL_VERTEX_ARRAY_BINDING,
+          GL_TRANSFORM_FEEDBACK_BINDING, GL_COPY_READ_BUFFER_BINDING, GL_COPY_WRITE_BUFFER_BINDING,
+          GL_PIXEL_PACK_BUFFER_BINDING, GL_PIXEL_UNPACK_BUFFER_BINDING,
+          GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_UNIFORM_BUFFER_BINDING, GL_ACTIVE_TEXTURE}) {
         add(name);
     }
     const GLint active_unit = values.back()[0];

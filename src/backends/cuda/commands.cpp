@@ -99,6 +99,11 @@ public:
         }
     }
 
+    void await_stream() override {
+        const Current current(context_);
+        api().cuStreamSynchronize(stream_);
+    }
+
 private:
     /// Waits for these steps alone, and not for what the caller has put on the stream since.
     void finish() {

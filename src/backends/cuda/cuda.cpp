@@ -109,7 +109,7 @@ private:
     Traits traits_;
 };
 
-/// In CUDA's own order, so that an index means what it does to the program's other libraries.
+/// In CUDA's own order, less any that cannot be used.
 std::vector<Adapter> find_adapters() {
     int count = 0;
     if (const Result started = api().cuInit.unchecked(0); started == success) {

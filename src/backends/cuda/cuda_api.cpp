@@ -42,8 +42,14 @@ void fail_call(const char* name, Result result) {
         const bool is_known = call.unchecked(result, &text) == success && text != nullptr;
         return is_known ? std::string(text) : fmt::format("error {}", result);
     };
-    fail(result == out_of_memory ? PXW_ERROR_MEMORY : PXW_ERROR_DEVICE, "{} gave {}: {}", name,
-         describe(api().cuGetErrorName), describe(api().cuGetErrorString));
+    // A kernel's fault, or one of the memory itself, stays in the primary context.
+    constexpr Result ecc_failure = 214;
+    const bool lasts = result == ecc_failure || (result >= 700 && result <= 719 && result != 701);
+    fail(result == out_of_memory ? PXW_ERROR_MEMORY : PXW_ERROR_DEVICE, "{} gave {}: {}{}", name,
+         describe(api().cuGetErrorName), describe(api().cuGetErrorString),
+         lasts ? "; destroy every context, graph and frame on this GPU before making a new "
+                 "context, and if that fails too, restart the process"
+               : "");
 }
 
 } // namespace pxw::backend::cuda

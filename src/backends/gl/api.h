@@ -15,21 +15,21 @@ namespace pxw::backend::gl {
 #define PXW_GL_BASIC_FUNCTIONS(F) \
     F(ActiveTexture) F(AttachShader) F(BeginTransformFeedback) F(BindBuffer) F(BindBufferBase) \
     F(BindBufferRange) F(BindFramebuffer) F(BindSampler) F(BindTexture) F(BindTransformFeedback) \
-    F(BindVertexArray) F(BufferData) F(BufferSubData) F(CheckFramebufferStatus) F(ClientWaitSync) \
-    F(ColorMask) F(CompileShader) F(CopyBufferSubData) F(CreateProgram) F(CreateShader) \
-    F(DeleteBuffers) F(DeleteFramebuffers) F(DeleteProgram) F(DeleteQueries) F(DeleteSamplers) \
-    F(DeleteShader) F(DeleteSync) F(DeleteTextures) F(DeleteTransformFeedbacks) \
+    F(BindVertexArray) F(BlendEquation) F(BufferData) F(BufferSubData) F(CheckFramebufferStatus) \
+    F(ClientWaitSync) F(ColorMask) F(CompileShader) F(CopyBufferSubData) F(CreateProgram) \
+    F(CreateShader) F(DeleteBuffers) F(DeleteFramebuffers) F(DeleteProgram) F(DeleteQueries) \
+    F(DeleteSamplers) F(DeleteShader) F(DeleteSync) F(DeleteTextures) F(DeleteTransformFeedbacks) \
     F(DeleteVertexArrays) F(DetachShader) F(Disable) F(DrawArrays) F(DrawArraysInstanced) \
     F(DrawBuffers) F(Enable) F(EndTransformFeedback) F(FenceSync) F(Finish) F(Flush) \
     F(FramebufferTextureLayer) F(GenBuffers) F(GenFramebuffers) F(GenQueries) F(GenSamplers) \
     F(GenTextures) F(GenTransformFeedbacks) F(GenVertexArrays) F(GetBooleanv) F(GetError) \
     F(GetInteger64i_v) F(GetInteger64v) F(GetIntegeri_v) F(GetIntegerv) F(GetProgramBinary) \
-    F(GetProgramInfoLog) F(GetProgramiv) F(GetShaderInfoLog) F(GetString) \
-    F(GetStringi) F(GetUniformBlockIndex) F(GetUniformLocation) F(IsEnabled) F(LinkProgram) \
-    F(MapBufferRange) F(PixelStorei) F(ProgramBinary) F(ProgramParameteri) F(ReadPixels) \
-    F(ShaderSource) F(TexParameteri) F(TexStorage3D) F(TexSubImage3D) F(TransformFeedbackVaryings) \
-    F(Uniform1i) F(Uniform2i) F(Uniform3iv) F(Uniform4i) F(UniformBlockBinding) F(UnmapBuffer) \
-    F(UseProgram) F(Viewport)
+    F(GetProgramInfoLog) F(GetProgramiv) F(GetShaderInfoLog) F(GetShaderSource) F(GetString) \
+    F(GetStringi) F(GetUniformBlockIndex) F(GetUniformLocation) F(IsEnabled) F(IsShader) \
+    F(LinkProgram) F(MapBufferRange) F(PixelStorei) F(ProgramBinary) F(ProgramParameteri) \
+    F(ReadPixels) F(ShaderSource) F(TexParameteri) F(TexStorage3D) F(TexSubImage3D) \
+    F(TransformFeedbackVaryings) F(Uniform1i) F(Uniform2i) F(Uniform3iv) F(Uniform4i) \
+    F(UniformBlockBinding) F(UnmapBuffer) F(UseProgram) F(Viewport)
 // clang-format on
 
 struct Version {

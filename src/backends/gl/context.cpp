@@ -78,12 +78,21 @@ Context::Context(Display display, Version version, bool debug)
 Context::Context(const CurrentContext& current)
     : borrowed_(current), thread_(std::this_thread::get_id()),
       features_(std::make_unique<Features>(current.find_function)),
-      state_(std::make_unique<State>(api(), true)) {}
+      state_(std::make_unique<State>(api(), true)) {
+    mark_text_ = fmt::format("// pixweld {}", fmt::ptr(this));
+    mark_ = api().CreateShader(GL_VERTEX_SHADER);
+    const char* const text = mark_text_.c_str();
+    api().ShaderSource(mark_, 1, &text, nullptr);
+}
 
 Context::~Context() {
     if (is_borrowed()) {
         if (is_current_here()) {
             delete_released();
+            api().DeleteShader(mark_);
+        } else if (!released_.empty() && log_ != nullptr) {
+            log_->write(PXW_LOG_WARNING, "some OpenGL objects were not deleted, since the last "
+                                         "handle was destroyed where their context is not current");
         }
         return;
     }
@@ -114,7 +123,17 @@ void Context::report_to(const Log* log, bool validate) {
 }
 
 bool Context::is_current_here() const {
-    return std::this_thread::get_id() == thread_ && (!is_borrowed() || borrowed_.is_current());
+    return std::this_thread::get_id() == thread_ &&
+           (!is_borrowed() || (borrowed_.is_current() && (is_running_ || has_mark())));
+}
+
+bool Context::has_mark() const {
+    if (api().IsShader(mark_) == GL_FALSE) {
+        return false;
+    }
+    std::array<char, 64> text = {};
+    api().GetShaderSource(mark_, text.size(), nullptr, text.data());
+    return mark_text_ == text.data();
 }
 
 void Context::run(Task task) {
@@ -124,8 +143,9 @@ void Context::run(Task task) {
         const ExitGate gate;
         worker_->run([&] { run_outermost(task); });
     } else if (std::this_thread::get_id() == thread_) {
-        fail(PXW_ERROR_ARGUMENT, "the OpenGL context that pixweld was given is no longer current; "
-                                 "make it current again");
+        fail(PXW_ERROR_ARGUMENT,
+             "the OpenGL context that pixweld was given is no longer current; "
+             "make it current again or, if it was destroyed, make a new pixweld context");
     } else {
         fail(PXW_ERROR_ARGUMENT, "a context made with PXW_CONTEXT_CURRENT_GL works only on the "
                                  "thread that made it, and this is another");

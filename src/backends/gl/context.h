@@ -55,6 +55,7 @@ public:
 
 private:
     [[nodiscard]] bool is_current_here() const;
+    [[nodiscard]] bool has_mark() const;
     void run_outermost(Task task);
     /// The first error that is flagged. Clears them all.
     GLenum take_error();
@@ -63,6 +64,9 @@ private:
     std::unique_ptr<Worker> worker_;
     std::unique_ptr<EglContext> own_;
     CurrentContext borrowed_;
+    /// A shader with a text of its own, since a new context may get a destroyed one's handle.
+    GLuint mark_ = 0;
+    std::string mark_text_;
     std::thread::id thread_;
     std::unique_ptr<Features> features_;
     std::unique_ptr<State> state_;

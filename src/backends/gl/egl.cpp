@@ -156,8 +156,9 @@ void EglContext::make(Version version, bool debug) {
         context_ = create({});
     }
     api.require(context_ != EGL_NO_CONTEXT,
-                fmt::format("eglCreateContext for OpenGL ES {}.{}", version.major_number,
-                            version.minor_number));
+                fmt::format("eglCreateContext for OpenGL ES {}.{}{}", version.major_number,
+                            version.minor_number,
+                            version.minor_number > 0 ? " (gles30 needs only 3.0)" : ""));
 
     if (!api.has(display_, "EGL_KHR_surfaceless_context")) {
         const std::array<EGLint, 5> size = {EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};

@@ -108,7 +108,9 @@ Features::Features(FindFunction find) : keeps_to_least(wants_least_limits()) {
     api.GetIntegerv(GL_NUM_EXTENSIONS, &count);
     for (GLint i = 0; i < count; ++i) {
         std::string name = text_of(api.GetStringi(GL_EXTENSIONS, static_cast<GLuint>(i)));
-        if (!keeps_to_least || name == "GL_KHR_debug") {
+        // These two bear on the caller's state, and give the kernels nothing.
+        if (!keeps_to_least || name == "GL_KHR_debug" ||
+            name == "GL_ANGLE_pack_reverse_row_order") {
             extensions.insert(std::move(name));
         }
     }

@@ -24,6 +24,12 @@ GLenum binding_of(GLenum target) {
     }
 }
 
+bool is_set(const Api& api, GLenum name) {
+    GLboolean value = GL_FALSE;
+    api.GetBooleanv(name, &value);
+    return value != GL_FALSE;
+}
+
 void restore_program(const Api& api, const Saved& saved) {
     api.UseProgram(static_cast<GLuint>(saved.values[0]));
 }
@@ -45,6 +51,10 @@ void restore_range(const Api& api, const Saved& saved) {
 
 void State::use_program(GLuint program) {
     save({restore_program}, [&](auto& values) {
+        if (is_set(api_, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+            !is_set(api_, GL_TRANSFORM_FEEDBACK_PAUSED)) {
+            fail(PXW_ERROR_ARGUMENT, "transform feedback is active; pause or end it first");
+        }
         api_.GetInteger64v(GL_CURRENT_PROGRAM, values.data());
         GLint is_deleted = GL_FALSE;
         if (values[0] != 0) {

@@ -37,6 +37,10 @@ public:
                                          pooled, limits_.storage_blocks);
     }
 
+    void check_thread() const override {
+        context_->run([] {});
+    }
+
     Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) override {
         auto shader = std::make_unique<Shader>(*context_, limits_, kernel, cache);
         const bool from_cache = shader->program().from_cache;

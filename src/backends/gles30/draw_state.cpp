@@ -70,21 +70,27 @@ void unmask_colors(gl::Context& context) {
     }
 }
 
-bool is_set(const Api& api, GLenum name) {
-    GLboolean value = GL_FALSE;
-    api.GetBooleanv(name, &value);
-    return value != GL_FALSE;
+void restore_blend_equation(const Api& api, const Saved& saved) {
+    api.BlendEquation(value_of(saved));
+}
+
+/// Integers are never blended, but an advanced equation fails the draw. Only such a one is touched,
+/// since each target may have its own.
+void unblend(gl::Context& context) {
+    const Api& api = context.api();
+    GLint equation = 0;
+    api.GetIntegerv(GL_BLEND_EQUATION_RGB, &equation);
+    if (equation >= GL_MULTIPLY) {
+        context.state().save({restore_blend_equation}, [&](auto& values) { values[0] = equation; });
+        api.BlendEquation(GL_FUNC_ADD);
+    }
 }
 
 } // namespace
 
 void reset_for_drawing(gl::Context& context) {
-    const Api& api = context.api();
-    if (context.is_borrowed() && is_set(api, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
-        !is_set(api, GL_TRANSFORM_FEEDBACK_PAUSED)) {
-        fail(PXW_ERROR_ARGUMENT, "transform feedback is active; pause or end it first");
-    }
-    // Targets of integers with no depth or stencil are not blended, dithered or tested.
+    context.state().use_program(0); // It refuses a state that could not be put back.
+    // Targets of integers with no depth or stencil are not dithered or tested.
     for (const GLenum capability : {GL_CULL_FACE, GL_RASTERIZER_DISCARD, GL_SCISSOR_TEST}) {
         set_enabled(context, capability, false);
     }
@@ -92,6 +98,10 @@ void reset_for_drawing(gl::Context& context) {
                               GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS}) {
         set_pixel_store(context, name, 0);
     }
+    if (context.features().has("GL_ANGLE_pack_reverse_row_order")) {
+        set_pixel_store(context, GL_PACK_REVERSE_ROW_ORDER_ANGLE, 0);
+    }
+    unblend(context);
     unmask_colors(context);
     context.check("setting the state for drawing");
 }

@@ -85,6 +85,10 @@ public:
                    : "";
     }
 
+    void check_thread() const override {
+        context_->run([] {});
+    }
+
     Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) override {
         auto compiled = std::make_unique<DrawKernel>(canvas_, host_, kernel, cache);
         const bool from_cache = compiled->from_cache();
