@@ -42,6 +42,8 @@ endif()
 
 # Mesa reads its version once in a process, so gles30 has runs of its own.
 set(es_3_0 MESA_GLES_VERSION_OVERRIDE=3.0)
+# PoCL is slow to compile. `make test-backends` runs the rest.
+set(fewer_graphs PIXWELD_TEST_GRAPHS=25)
 
 add_library(api_support OBJECT support/api.cpp)
 target_include_directories(api_support PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -49,9 +51,10 @@ target_link_libraries(api_support PUBLIC pixweld GTest::gmock)
 target_compile_options(api_support PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 
 pixweld_test_program(api api_support nlohmann_json::nlohmann_json)
-pixweld_test_run(random_graphs OF api ONLY Random* ON "vulkan opencl gles cpu")
+pixweld_test_run(random_graphs OF api ONLY Random* ON "vulkan cpu")
+pixweld_test_run(random_graphs_on_more OF api ONLY Random* ON "opencl gles" WITH ${fewer_graphs})
 pixweld_test_run(api ONLY -Random* ON "vulkan gles cpu reference" WITH LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
-pixweld_test_run(api_on_gles30 OF api ONLY */gles30:Random* ON gles30 WITH ${es_3_0})
+pixweld_test_run(api_on_gles30 OF api ONLY */gles30:Random* ON gles30 WITH ${es_3_0} ${fewer_graphs})
 
 # A locale with a decimal comma, made here so that the system need not have one.
 find_program(LOCALEDEF localedef)
@@ -63,7 +66,7 @@ endif()
 
 pixweld_test_program(backends pixweld_vulkan pixweld_cuda pixweld_opencl pixweld_gles pixweld_gles30
                      pixweld_cpu pixweld_reference)
-pixweld_test_run(backends ON "vulkan opencl gles")
+pixweld_test_run(backends ON "vulkan gles")
 pixweld_test_run(backends_on_gles30 OF backends ONLY */gles30 ON gles30 WITH ${es_3_0})
 pixweld_test_run(backends_on_least_gles OF backends ONLY */gles ON gles WITH PIXWELD_GL_LIMITS=least)
 

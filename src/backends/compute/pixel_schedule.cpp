@@ -5,6 +5,7 @@
 #include "ir/analysis.h"
 
 #include <algorithm>
+#include <map>
 
 namespace pxw::backend::compute {
 namespace {
@@ -29,12 +30,16 @@ bool x_steers(const ir::Function& body, const ir::Structure& structure) {
     return false;
 }
 
-/// Unroll-and-jam. A lane is one of the thread's pixels, counted along its rows.
+/// Unroll-and-jam. A lane is one of the thread's pixels, counted along its rows. A long kernel has
+/// one lane, in a loop over those pixels.
 class Jammer {
 public:
     Jammer(const ir::PixelKernel& kernel, const PixelShape& shape, uint32_t across)
         : source_(kernel.body), structure_(source_), shape_(shape), across_(across),
-          lanes_(across * shape.rows_per_thread), copies_(source_.code.size() * lanes_),
+          is_rolled_(across == run_pixels && shape.rows_per_thread == 1 &&
+                     source_.size() > longest_unrolled_kernel),
+          lanes_(is_rolled_ ? 1 : across * shape.rows_per_thread),
+          copies_(source_.code.size() * lanes_),
           memory_copies_(source_.memories.size() * lanes_, UINT32_MAX) {
         varying_ = ir::find_varying(source_, structure_, [&](const Inst& inst) {
             return inst.op == Op::PixelX || inst.op == Op::Own ||
@@ -61,7 +66,11 @@ public:
         xs_ = count_from(x, across_, x_steers(source_, structure_) ? width : no_value);
         // Past the bottom, a thread makes the last row again.
         ys_ = count_from(y, shape_.rows_per_thread, height);
-        copy_range(0, source_.size(), {0, lanes_});
+        if (is_rolled_) {
+            copy_in_loop(width);
+        } else {
+            copy_range(0, source_.size(), {0, lanes_});
+        }
         b_.end_if();
         return b_.finish();
     }
@@ -89,6 +98,42 @@ private:
             values.push_back(end == no_value ? next : b_.op(Op::Min, next, b_.sub(end, index(1))));
         }
         return values;
+    }
+
+    /// Each round shifts its pixel into the runs that are stored afterwards.
+    void copy_in_loop(Value width) {
+        using Words = std::array<Value, 4>;
+        std::map<Value, std::array<Words, run_pixels>> runs; ///< By Emit.
+        const Value zero = b_.u32(0);
+        const Value first_x = xs_[0];
+        b_.begin_loop();
+        const Value round = b_.carried(index(0));
+        for (Value value = 0; value < source_.size(); ++value) {
+            for (uint32_t i = 0; source_[value].op == Op::Emit && i < run_pixels; ++i) {
+                std::ranges::generate(runs[value][i], [&] { return b_.carried(zero); });
+            }
+        }
+        b_.loop_while(b_.op(Op::Lt, round, index(run_pixels)));
+        const Value x = b_.add(first_x, round);
+        xs_[0] = b_.op(Op::Min, x, b_.sub(width, index(1)));
+        copy_range(0, source_.size(), {0, 1});
+        for (const auto& [emit, run] : runs) {
+            for (uint32_t word = 0; word < 4; ++word) {
+                for (uint32_t i = 0; i + 1 < run_pixels; ++i) {
+                    b_.set_next(run[i][word], run[i + 1][word]);
+                }
+                b_.set_next(run.back()[word], b_.lane(Type::U32, argument(emit, 0, 0), word));
+            }
+        }
+        b_.set_next(round, b_.add(round, index(1)));
+        b_.end_loop();
+        for (const auto& [emit, run] : runs) {
+            Run pixels = {};
+            std::ranges::transform(run, pixels.begin(), [&](const Words& words) {
+                return b_.op(Op::MakeQuad, words[0], words[1], words[2], words[3]);
+            });
+            planes_.at(source_[emit].imm).store_run(run_, ys_[0], pixels);
+        }
     }
 
     Value& copy_of(Value value, uint32_t lane) { return copies_[size_t{value} * lanes_ + lane]; }
@@ -119,7 +164,11 @@ private:
                 copy_region(structure_.region(value), lanes);
                 value = structure_.region(value).end;
                 break;
-            case Op::Emit: store_pixels(value); break;
+            case Op::Emit:
+                if (!is_rolled_) {
+                    store_pixels(value);
+                }
+                break;
             case Op::Const:
             case Op::Phi:
             case Op::Carried: break;
@@ -138,7 +187,9 @@ private:
         case Op::PixelX: return xs_[lane % across_];
         case Op::PixelY: return y;
         // Never moved out of its region, whose condition may be what keeps it inside the plane.
-        case Op::Own: return planes_.at(inst.imm).load_run(run_, y)[lane % run_pixels];
+        case Op::Own:
+            return is_rolled_ ? planes_.at(inst.imm).fetch(xs_[0], y)
+                              : planes_.at(inst.imm).load_run(run_, y)[lane % run_pixels];
         case Op::Fetch: return planes_.at(inst.imm).fetch(inst.args[0], inst.args[1]);
         case Op::Put:
             planes_.at(inst.imm).put(inst.args[0], inst.args[1], inst.args[2]);
@@ -237,6 +288,7 @@ private:
     ir::Structure structure_;
     PixelShape shape_;
     uint32_t across_;
+    bool is_rolled_;
     uint32_t lanes_;
     std::vector<bool> varying_;
     std::vector<Value> copies_;

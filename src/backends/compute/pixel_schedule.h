@@ -9,6 +9,9 @@ namespace pxw::backend::compute {
 /// minutes. A short one is left to them, as they can fold it into a loop that they unroll.
 constexpr uint32_t longest_constant_array = 32;
 
+/// In instructions. Four copies of a longer one would take some drivers minutes to compile.
+constexpr uint32_t longest_unrolled_kernel = 1000;
+
 /// How pixels are dealt to threads. Any shape gives the same pixels.
 struct PixelShape {
     /// Threads along a row, each with four pixels. The narrowest frames keep only one of them busy.
