@@ -79,7 +79,7 @@ Context::Context(const CurrentContext& current)
     : borrowed_(current), thread_(std::this_thread::get_id()),
       features_(std::make_unique<Features>(current.find_function)),
       state_(std::make_unique<State>(api(), true)) {
-    mark_text_ = fmt::format("// pixweld {}", fmt::ptr(this));
+    mark_text_ = fmt::format("// pixweld {}", static_cast<const void*>(this));
     mark_ = api().CreateShader(GL_VERTEX_SHADER);
     const char* const text = mark_text_.c_str();
     api().ShaderSource(mark_, 1, &text, nullptr);
