@@ -8,8 +8,9 @@
 extern "C" {
 #endif
 
-/* One channel order, one sample type and perhaps PXW_PLANAR, joined by |. Channels are named in
- * the order of memory, or of planes. Samples have the host's byte order. */
+/* One channel order, one sample type and perhaps PXW_PLANAR, joined by |; or one of the YUV formats
+ * below. Channels are named in the order of memory, or of planes. Samples have the host's byte
+ * order. */
 typedef uint32_t pxw_format;
 enum {
     PXW_RGBA = 0x01,
@@ -25,6 +26,9 @@ enum {
     PXW_U16 = 0x0200,
     PXW_F16 = 0x0300,
     PXW_F32 = 0x0400,
+    PXW_U10 = 0x0500,      /* For YUV: the low bits of 16. */
+    PXW_U12 = 0x0600,      /* Likewise. */
+    PXW_U10_HIGH = 0x0700, /* For YUV: the high bits of 16. */
     PXW_SAMPLE_MASK = 0xFF00,
 
     PXW_PLANAR = 0x10000,
@@ -37,6 +41,30 @@ enum {
     PXW_RGBA16 = PXW_RGBA | PXW_U16,
     PXW_RGBA16F = PXW_RGBA | PXW_F16,
     PXW_RGBA32F = PXW_RGBA | PXW_F32
+};
+
+/* YUV. Chroma's size is rounded up, and so is the width of the packed formats. */
+enum {
+    /* A plane each. Join one with PXW_U8, PXW_U10, PXW_U12 or PXW_U16. */
+    PXW_YUV420 = 0x10,
+    PXW_YUV422 = 0x11,
+    PXW_YUV444 = 0x12,
+    PXW_YUVA420 = 0x13,
+    PXW_YUVA422 = 0x14,
+    PXW_YUVA444 = 0x15,
+    PXW_I420 = PXW_YUV420 | PXW_U8,
+    PXW_YV12 = 0x16 | PXW_U8, /* I420 with V before U. */
+
+    /* 4:2:0, with a plane of luma and one of chroma pairs. */
+    PXW_NV12 = 0x17 | PXW_U8,
+    PXW_P010 = 0x17 | PXW_U10_HIGH,
+    PXW_P016 = 0x17 | PXW_U16,
+    PXW_NV21 = 0x18 | PXW_U8,
+
+    /* 4:2:2, packed. */
+    PXW_YUYV = 0x19 | PXW_U8,
+    PXW_YVYU = 0x1A | PXW_U8,
+    PXW_UYVY = 0x1B | PXW_U8
 };
 
 typedef uint32_t pxw_alpha;
@@ -104,8 +132,8 @@ typedef struct pxw_frame pxw_frame;
 /* Fills (for an input) or takes (for an output) the planes of `strip`, which cover `area`. */
 typedef pxw_status (*pxw_strip_callback)(const pxw_frame* strip, pxw_rect area, void* user);
 
-/* Describes pixels; it owns none. On an output, `format`, `alpha`, `transfer` and `primaries` say
- * what to write, and the orientation must be upright. */
+/* Describes pixels; it owns none. On an output, `format`, `alpha` and the colour tags say what to
+ * write, and the orientation must be upright. */
 struct pxw_frame {
     uint32_t struct_size;
     uint32_t width, height; /* As stored, before any orientation. */
@@ -121,10 +149,12 @@ struct pxw_frame {
     pxw_alpha alpha;
     pxw_transfer transfer;
     pxw_primaries primaries;
-    pxw_matrix matrix;        /* For YUV. */
-    pxw_range range;          /* RGB and grey must be full. */
-    pxw_siting chroma_siting; /* For YUV. */
-    uint32_t orientation;     /* As in EXIF, 1 to 8. Filters see the frame upright. 0: as 1. */
+    /* For YUV. Left 0, they are BT.709 if the frame is 1280 wide or over 576 high and else BT.601,
+     * limited, and left. A YUV output's are first taken from the input, if that is YUV. */
+    pxw_matrix matrix;
+    pxw_range range; /* RGB and grey must be full. */
+    pxw_siting chroma_siting;
+    uint32_t orientation; /* As in EXIF, 1 to 8. Filters see the frame upright. 0: as 1. */
     pxw_field_order field_order;
     pxw_fraction pixel_aspect;
     pxw_fraction time; /* In seconds. */
@@ -135,16 +165,23 @@ struct pxw_frame {
 
 typedef struct pxw_format_info {
     uint32_t struct_size;
-    const char* name; /* "rgba8", "bgr16", "gray16f", "rgb32f_planar". Never freed. */
+    const char* name; /* "rgba8", "gray16f", "rgb32f_planar", "nv12", "yuv420p10". Never freed. */
     uint32_t channel_count;
     uint32_t has_alpha;
     uint32_t sample_bytes;
     uint32_t plane_count;
+    /* Plane i has one such pixel for each block of the picture, which is block_width[i] by
+     * block_height[i] and may hang over its edge. */
     uint32_t pixel_bytes[PXW_MAX_PLANES];
+    uint32_t block_width[PXW_MAX_PLANES];
+    uint32_t block_height[PXW_MAX_PLANES];
+    uint32_t is_yuv;
+    uint32_t sample_bits; /* Those that count. */
 } pxw_format_info;
 
 PXW_API pxw_status pxw_format_describe(pxw_format format, pxw_format_info* info);
-/* Takes the names above. With no sample type, as in "bgra", it is 8-bit. */
+/* Takes the names above. With no sample type, as in "bgra", it is 8-bit. YUV has FFmpeg's names,
+ * with or without "le", and "i420", "yv12", "yuyv", "yvyu" and "uyvy". */
 PXW_API pxw_status pxw_format_parse(const char* name, pxw_format* format);
 
 #ifdef __cplusplus
