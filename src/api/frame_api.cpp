@@ -19,15 +19,20 @@ run::BoundFrame bound(const pxw_frame* frame, const char* name, const run::Conte
 
 pxw_status pxw_format_describe(pxw_format format, pxw_format_info* info) {
     return guarded([&] {
-        const Format& known = format_of(format);
-        pxw_format_info result = {0,
-                                  known.name.c_str(),
-                                  known.channel_count,
-                                  known.has_alpha() ? 1U : 0U,
-                                  known.sample_bytes,
-                                  known.plane_count,
-                                  {}};
-        std::fill_n(result.pixel_bytes, known.plane_count, known.pixel_bytes);
+        const Format& known = frame_format_of(format);
+        pxw_format_info result = {};
+        result.name = known.name.c_str();
+        result.channel_count = known.channel_count;
+        result.has_alpha = known.has_alpha() ? 1 : 0;
+        result.sample_bytes = known.sample_bytes;
+        result.plane_count = known.plane_count;
+        result.is_yuv = known.is_yuv ? 1 : 0;
+        result.sample_bits = known.bits;
+        for (uint32_t i = 0; i < known.plane_count; ++i) {
+            result.pixel_bytes[i] = known.planes[i].pixel_bytes;
+            result.block_width[i] = known.planes[i].block[0];
+            result.block_height[i] = known.planes[i].block[1];
+        }
         write_struct(info, result, "info");
     });
 }

@@ -112,7 +112,6 @@ run::TicketRef make_ticket(pxw_graph& graph, const pxw_run_desc* run) {
 }
 
 void carry_tags(const pxw_frame& input, pxw_frame& output) {
-    output.range = input.range;
     output.field_order = input.field_order;
     output.time = input.time;
     output.hdr = input.hdr;
@@ -206,6 +205,9 @@ pxw_status pxw_graph_describe_output(pxw_graph* graph, const pxw_frame* const* i
         frame.alpha = shape.alpha;
         frame.transfer = shape.transfer;
         frame.primaries = shape.primaries;
+        frame.matrix = shape.yuv.matrix;
+        frame.range = shape.yuv.range;
+        frame.chroma_siting = shape.yuv.siting;
         if (origin != plan::none) {
             carry_tags(*inputs[origin], frame);
         }

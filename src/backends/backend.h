@@ -39,7 +39,8 @@ struct Traits {
     bool unified_memory = false;
     /// Only the thread that opened it may compile, allocate and run. Any thread may destroy.
     bool is_bound_to_thread = false;
-    uint32_t max_planes = 64; ///< In one kernel.
+    bool writes_row_pairs = true; ///< See ir::PlaneUse.
+    uint32_t max_planes = 64;     ///< In one kernel.
     /// A kernel with more is slow, so only one filter's own need leads to that.
     uint32_t max_fused_planes = UINT32_MAX;
     size_t max_plane_bytes = SIZE_MAX;

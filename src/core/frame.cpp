@@ -17,8 +17,11 @@ void check_tag(const char* name, uint32_t value, uint32_t highest) {
     }
 }
 
-void complete_plane(pxw_plane& plane, uint32_t index, const pxw_frame& frame,
-                    ptrdiff_t pixel_bytes) {
+Size plane_size(const pxw_frame& frame, uint32_t index) {
+    return size_of_plane(format_of(frame.format).planes[index], {frame.width, frame.height});
+}
+
+void complete_plane(pxw_plane& plane, uint32_t index, uint32_t width, ptrdiff_t pixel_bytes) {
     if (plane.data == nullptr) {
         fail(PXW_ERROR_FRAME, "plane {} has no data", index);
     }
@@ -29,18 +32,18 @@ void complete_plane(pxw_plane& plane, uint32_t index, const pxw_frame& frame,
         fail(PXW_ERROR_FRAME, "plane {}'s pixel stride, {}, is too small: a pixel takes {} bytes",
              index, plane.pixel_stride, pixel_bytes);
     }
-    if (plane.pixel_stride > INT32_MAX / frame.width || plane.row_stride > INT32_MAX ||
+    if (plane.pixel_stride > INT32_MAX / width || plane.row_stride > INT32_MAX ||
         plane.row_stride < -INT32_MAX) {
         fail(PXW_ERROR_LIMIT, "plane {}'s strides put its rows over 2 GiB apart", index);
     }
     if (plane.row_stride == 0) {
-        plane.row_stride = plane.pixel_stride * frame.width;
+        plane.row_stride = plane.pixel_stride * width;
     }
-    const ptrdiff_t row_bytes = plane.pixel_stride * (frame.width - 1) + pixel_bytes;
+    const ptrdiff_t row_bytes = plane.pixel_stride * (width - 1) + pixel_bytes;
     if (std::abs(plane.row_stride) < row_bytes) {
         fail(PXW_ERROR_FRAME,
              "plane {}'s row stride, {}, is too small: a row of {} pixels takes {} bytes", index,
-             plane.row_stride, frame.width, row_bytes);
+             plane.row_stride, width, row_bytes);
     }
 }
 
@@ -49,10 +52,12 @@ struct Extent {
     uintptr_t last;
 };
 
-Extent extent_of(const pxw_frame& frame, const pxw_plane& plane) {
+Extent extent_of(const pxw_frame& frame, uint32_t index) {
+    const pxw_plane& plane = frame.planes[index];
+    const Size size = plane_size(frame, index);
     const auto top = reinterpret_cast<uintptr_t>(plane.data);
-    const uintptr_t bottom = top + plane.row_stride * static_cast<ptrdiff_t>(frame.height - 1);
-    return {std::min(top, bottom), std::max(top, bottom) + plane.pixel_stride * frame.width};
+    const uintptr_t bottom = top + plane.row_stride * static_cast<ptrdiff_t>(size.height - 1);
+    return {std::min(top, bottom), std::max(top, bottom) + plane.pixel_stride * size.width};
 }
 
 void copy_rows(const pxw_plane& from, const pxw_plane& to, ptrdiff_t pixel_bytes, ptrdiff_t width,
@@ -81,13 +86,39 @@ void copy_rows(const pxw_plane& from, const pxw_plane& to, ptrdiff_t pixel_bytes
 
 } // namespace
 
+YuvTags YuvTags::or_else(const YuvTags& other) const {
+    return {matrix != 0 ? matrix : other.matrix, range != 0 ? range : other.range,
+            siting != 0 ? siting : other.siting};
+}
+
+YuvTags YuvTags::usual_for(Size size) {
+    const bool is_high_definition = size.width >= 1280 || size.height > 576;
+    return {is_high_definition ? PXW_MATRIX_BT709 : PXW_MATRIX_BT601, PXW_RANGE_LIMITED,
+            PXW_SITING_LEFT};
+}
+
+Size size_of_plane(const PlaneFormat& plane, Size picture) {
+    const auto [across, down] = plane.block;
+    return {(picture.width + across - 1) / across, (picture.height + down - 1) / down};
+}
+
+uint64_t pixel_bytes_of(const pxw_frame& frame) {
+    const Format& format = format_of(frame.format);
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < format.plane_count; ++i) {
+        bytes += plane_size(frame, i).pixels() * format.planes[i].pixel_bytes;
+    }
+    return bytes;
+}
+
 FrameShape shape_of(const pxw_frame& frame) {
     return {.size = {frame.width, frame.height},
             .format = frame.format,
             .alpha = frame.alpha,
             .transfer = frame.transfer,
             .primaries = frame.primaries,
-            .orientation = std::max(1U, frame.orientation)};
+            .orientation = std::max(1U, frame.orientation),
+            .yuv = {frame.matrix, frame.range, frame.chroma_siting}};
 }
 
 void check_size(int64_t width, int64_t height) {
@@ -103,21 +134,21 @@ void check_size(int64_t width, int64_t height) {
 
 void check_shape(const FrameShape& shape) {
     check_size(shape.size.width, shape.size.height);
-    format_of(shape.format);
+    frame_format_of(shape.format);
     check_tag("alpha", shape.alpha, PXW_ALPHA_RAW);
     check_tag("transfer", shape.transfer, PXW_TRANSFER_HLG);
     check_tag("primaries", shape.primaries, PXW_PRIMARIES_BT2020);
     check_tag("orientation", shape.orientation, 8);
+    check_tag("matrix", shape.yuv.matrix, PXW_MATRIX_BT2020);
+    check_tag("range", shape.yuv.range, PXW_RANGE_LIMITED);
+    check_tag("chroma_siting", shape.yuv.siting, PXW_SITING_TOP_LEFT);
 }
 
 void check_tags(const pxw_frame& frame) {
     check_tag("memory", frame.memory, PXW_MEMORY_STRIPS);
-    check_tag("matrix", frame.matrix, PXW_MATRIX_BT2020);
-    check_tag("range", frame.range, PXW_RANGE_LIMITED);
-    check_tag("chroma_siting", frame.chroma_siting, PXW_SITING_TOP_LEFT);
     check_tag("field_order", frame.field_order, PXW_FIELDS_BOTTOM_FIRST);
-    if (frame.range == PXW_RANGE_LIMITED) {
-        fail(PXW_ERROR_UNSUPPORTED, "RGB and grey frames must have full range");
+    if (frame.range == PXW_RANGE_LIMITED && !format_of(frame.format).is_yuv) {
+        fail(PXW_ERROR_UNSUPPORTED, "RGB and grey frames must have full range: set `range` to 0");
     }
     if (frame.memory == PXW_MEMORY_EXTERNAL || frame.memory == PXW_MEMORY_STRIPS) {
         fail(PXW_ERROR_UNSUPPORTED, "this version takes no external memory and no strips");
@@ -127,13 +158,14 @@ void check_tags(const pxw_frame& frame) {
 void complete_planes(pxw_frame& frame) {
     const Format& format = format_of(frame.format);
     for (uint32_t i = 0; i < format.plane_count; ++i) {
-        complete_plane(frame.planes[i], i, frame, format.pixel_bytes);
+        complete_plane(frame.planes[i], i, plane_size(frame, i).width,
+                       format.planes[i].pixel_bytes);
     }
 }
 
 bool overlap(const pxw_frame& a, const pxw_frame& b) {
-    for (const pxw_plane& ours : std::span(a.planes, format_of(a.format).plane_count)) {
-        for (const pxw_plane& theirs : std::span(b.planes, format_of(b.format).plane_count)) {
+    for (uint32_t ours = 0; ours < format_of(a.format).plane_count; ++ours) {
+        for (uint32_t theirs = 0; theirs < format_of(b.format).plane_count; ++theirs) {
             const Extent x = extent_of(a, ours);
             const Extent y = extent_of(b, theirs);
             if (x.first < y.last && y.first < x.last) {
@@ -147,14 +179,15 @@ bool overlap(const pxw_frame& a, const pxw_frame& b) {
 void copy_pixels(const pxw_frame& from, const pxw_frame& to, ThreadPool& pool) {
     constexpr uint64_t least_bytes_for_a_thread = uint64_t{1} << 19U;
     const Format& format = format_of(from.format);
-    const uint64_t bytes = shape_of(from).size.pixels() * format.pixel_bytes;
+    const uint64_t bytes = pixel_bytes_of(from);
     const auto bands = static_cast<ptrdiff_t>(
         std::min<uint64_t>({pool.threads(), from.height, 1 + bytes / least_bytes_for_a_thread}));
     pool.for_each(bands, [&](size_t index) {
         const auto band = static_cast<ptrdiff_t>(index);
         for (uint32_t i = 0; i < format.plane_count; ++i) {
-            copy_rows(from.planes[i], to.planes[i], format.pixel_bytes, from.width,
-                      from.height * band / bands, from.height * (band + 1) / bands);
+            const Size size = plane_size(from, i);
+            copy_rows(from.planes[i], to.planes[i], format.planes[i].pixel_bytes, size.width,
+                      size.height * band / bands, size.height * (band + 1) / bands);
         }
     });
 }

@@ -14,6 +14,19 @@ struct Size {
     bool operator==(const Size&) const = default;
 };
 
+/// 0 is unspecified.
+struct YuvTags {
+    pxw_matrix matrix = 0;
+    pxw_range range = 0;
+    pxw_siting siting = 0;
+
+    /// Fills in from `other` what this leaves open.
+    [[nodiscard]] YuvTags or_else(const YuvTags& other) const;
+    /// What players assume of untagged video.
+    static YuvTags usual_for(Size size);
+    bool operator==(const YuvTags&) const = default;
+};
+
 /// All that planning needs to know of a frame. A format of 0 stands for no frame.
 struct FrameShape {
     Size size;
@@ -22,11 +35,16 @@ struct FrameShape {
     pxw_transfer transfer = 0;
     pxw_primaries primaries = 0;
     uint32_t orientation = 1;
+    YuvTags yuv = {}; ///< Only for a YUV format.
 
     bool operator==(const FrameShape&) const = default;
 };
 
 FrameShape shape_of(const pxw_frame& frame);
+/// In the plane's own pixels.
+Size size_of_plane(const PlaneFormat& plane, Size picture);
+/// Without padding.
+uint64_t pixel_bytes_of(const pxw_frame& frame);
 constexpr bool swaps_axes(uint32_t orientation) { return orientation >= 5; }
 
 /// These throw an error that does not say which frame it is.

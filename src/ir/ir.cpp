@@ -142,7 +142,9 @@ std::string to_text(const PixelKernel& kernel) {
                                    kernel.uniform_words);
     for (size_t i = 0; i < kernel.planes.size(); ++i) {
         text += fmt::format("plane #{}: {} bytes a pixel, {}\n", i, kernel.planes[i].pixel_bytes,
-                            kernel.planes[i].written ? "written" : "read");
+                            kernel.planes[i].in_row_pairs ? "written in pairs of rows"
+                            : kernel.planes[i].written    ? "written"
+                                                          : "read");
     }
     return text + to_text(kernel.body);
 }

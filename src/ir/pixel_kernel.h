@@ -8,6 +8,8 @@ namespace pxw::ir {
 struct PlaneUse {
     uint32_t pixel_bytes = 4; ///< 1, 2, 3, 4, 6, 8, 12 or 16.
     bool written = false;
+    /// Emit's first word goes to row 2y, and its second to row 2y + 1. A pixel is at most a word.
+    bool in_row_pairs = false;
 
     bool operator==(const PlaneUse&) const = default;
 };

@@ -62,7 +62,11 @@ Edge as_data(Edge edge) {
 }
 
 Edge in_format(Edge edge, pxw_format format) {
-    edge.sample = format_of(format & ~glsl::counts_mark).sample;
+    const Format& known = frame_format_of(format & ~glsl::counts_mark);
+    if (known.is_yuv) {
+        fail(PXW_ERROR_FILTER, "output_format() gave {}, and filters make no YUV", known.name);
+    }
+    edge.sample = known.sample;
     edge.layout = format == (PXW_RGBA | edge.sample) ? 0 : format & ~pxw_format{PXW_SAMPLE_MASK};
     edge.exact = true;
     edge.bounded = !is_float(edge.sample);

@@ -35,6 +35,8 @@ void append_once(std::vector<std::string>& names, const std::string& name) {
 std::string step_name(const Stage& stage, const graph::Graph& graph) {
     const graph::Node* node = stage.node == none ? nullptr : &graph.nodes()[stage.node];
     switch (stage.kind) {
+    case StageKind::FromYuv: return "(from YUV)";
+    case StageKind::ToYuv: return "(to YUV)";
     case StageKind::Orient: return "(turn upright)";
     case StageKind::Premultiply: return "(premultiply)";
     case StageKind::Unpremultiply: return "(unpremultiply)";
@@ -77,7 +79,11 @@ PassSummary summarise(const Pass& pass, const graph::Graph& graph, const Lowered
     for (size_t i = 0; i < pass.planes.size(); ++i) {
         const PlaneRef& plane = pass.planes[i];
 
-        const Format& format = format_of(plane.format);
+        const Pipeline& pipeline = lowered.pipeline;
+        const Format& format =
+            format_of(plane.home == Home::Input    ? pipeline.input_formats[plane.index]
+                      : plane.home == Home::Output ? pipeline.output_formats[plane.index]
+                                                   : plane.format);
         const Size size = size_in(lowered.values, plane.size);
         const std::string name = fmt::format("{} {}", kind_of(plane.home), plane.index);
         std::vector<Picture>& list = pass.kernel.planes[i].written ? summary.writes : summary.reads;
@@ -85,7 +91,8 @@ PassSummary summarise(const Pass& pass, const graph::Graph& graph, const Lowered
         if (picture == list.end()) {
             picture = list.insert(picture, {name, format.name, size, 0, plane.buffer});
         }
-        picture->bytes += size.pixels() * format.pixel_bytes;
+        picture->bytes +=
+            size.pixels() * pass.kernel.planes[i].pixel_bytes * (plane.in_row_pairs ? 2 : 1);
     }
     return summary;
 }

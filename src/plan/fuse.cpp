@@ -53,11 +53,29 @@ public:
         return pixel;
     }
 
+    /// Reads luma a pair at a time, so that neighbouring blocks read neighbouring pixels.
+    Pixel read_in_pair(EdgeId id, Value pair, uint32_t side, Value y) {
+        PlaneRef place = place_of(id);
+        place.format = two_channels | (place.format & PXW_SAMPLE_MASK);
+        place.size = pipeline.edges[id].paired_size;
+        const Value both = b.emit(Op::Fetch, Type::Quad, first_plane(place), pair, y);
+        const Value sample = unpack(b, format_of(place.format), std::array{both})[side];
+        return {sample, sample, sample, b.f32(1)};
+    }
+
     /// With no coordinates, at the pixel being made.
     void write(const PlaneRef& place, const Pixel& pixel, Value x = ir::no_value,
                Value y = ir::no_value) {
         uint32_t plane = first_plane(place);
-        for (const Value quad : pack(b, format_of(place.format), pixel)) {
+        std::vector<Value> quads = pack(b, format_of(place.format), pixel);
+        if (place.in_row_pairs) {
+            const Value lower =
+                pack(b, format_of(place.format), {pixel[2], pixel[3], pixel[2], pixel[3]})[0];
+            const Value upper_word = b.lane(Type::U32, quads[0], 0);
+            const Value lower_word = b.lane(Type::U32, lower, 0);
+            quads[0] = b.op(Op::MakeQuad, upper_word, lower_word, lower_word, lower_word);
+        }
+        for (const Value quad : quads) {
             b.emit(x == ir::no_value
                        ? ir::Inst{Op::Emit, Type::Void, {quad, x, x, x}, plane}
                        : ir::Inst{Op::Put, Type::Void, {x, y, quad, ir::no_value}, plane});
@@ -72,7 +90,12 @@ public:
     [[nodiscard]] PlaneRef place_of(EdgeId id) const {
         const Edge& edge = pipeline.edges[id];
         if (edge.is_input()) {
-            return {Home::Input, edge.origin, 0, pipeline.input_formats[edge.origin], edge.size};
+            const pxw_format whole = pipeline.input_formats[edge.origin];
+            if (edge.plane != none) {
+                return {Home::Input, edge.origin, edge.plane,
+                        format_of(whole).planes[edge.plane].code, edge.size};
+            }
+            return {Home::Input, edge.origin, 0, whole, edge.size};
         }
         if (edge.kept != none) {
             const Kept& kept = pipeline.kept[edge.kept];
@@ -92,9 +115,20 @@ public:
         case StageKind::Keep:
             return {Home::Present, sink.detail, 0, pipeline.kept[sink.detail].format, sink.size};
         case StageKind::Report: return {Home::Report, sink.detail, 0, PXW_RGBA32F, sink.size};
-        default:
-            return {Home::Output, sink.detail, 0, pipeline.output_formats[sink.detail], sink.size};
+        default: break;
         }
+        const Format& whole = format_of(pipeline.output_formats[sink.detail]);
+        if (!whole.is_yuv) {
+            return {Home::Output, sink.detail, 0, whole.code, sink.size};
+        }
+        const uint32_t plane = sink.yuv.planes[0];
+        PlaneRef place = {Home::Output, sink.detail, plane, whole.planes[plane].code, sink.size};
+        // Luma or alpha that comes a block at a time.
+        if (whole.planes[plane].code != pipeline.edges[sink.inputs[0]].format()) {
+            place.format = two_channels | (place.format & PXW_SAMPLE_MASK);
+            place.in_row_pairs = whole.chroma_block()[1] == 2;
+        }
+        return place;
     }
 
     Pass finish(SizeId size) {
@@ -115,10 +149,12 @@ private:
     }
 
     uint32_t first_plane(PlaneRef place) {
-        const auto [entry, is_new] = first_plane_.try_emplace(
-            {place.home, place.index}, static_cast<uint32_t>(planes_.size()));
-        for (; is_new && place.plane < format_of(place.format).plane_count; ++place.plane) {
+        const auto [entry, is_new] =
+            first_plane_.try_emplace({place.home, place.index, place.plane, place.format},
+                                     static_cast<uint32_t>(planes_.size()));
+        for (uint32_t i = 0; is_new && i < format_of(place.format).plane_count; ++i) {
             planes_.push_back(place);
+            ++place.plane;
         }
         return entry->second;
     }
@@ -126,7 +162,7 @@ private:
     uint32_t level_;
     Fusion fusion_;
     std::vector<PlaneRef> planes_;
-    std::map<std::pair<Home, uint32_t>, uint32_t> first_plane_;
+    std::map<std::tuple<Home, uint32_t, uint32_t, pxw_format>, uint32_t> first_plane_;
 };
 
 /// Computes edges at one place: the pixel being made, or one tap of a stage that reads elsewhere.
@@ -138,11 +174,18 @@ public:
         if (tap_[axis] == ir::no_value) {
             return b_.op(axis == 0 ? Op::PixelX : Op::PixelY);
         }
+        if (in_block_[axis].index != ir::no_value) {
+            return tap_[axis];
+        }
         const Value last = b_.sub(b_.block_word(Type::I32, tap_size_ + axis), b_.i32(1));
         return b_.clamp(tap_[axis], b_.i32(0), last);
     }
 
     Pixel own(EdgeId edge) override {
+        if (in_block_[0].side != ir::no_value && kernel_.pipeline.edges[edge].paired_size != none) {
+            return kernel_.read_in_pair(edge, in_block_[0].index,
+                                        b_.constant_bits(in_block_[0].side).value_or(0), tap_[1]);
+        }
         if (kernel_.is_in_memory(edge)) {
             return kernel_.read(edge, tap_[0], tap_[1]);
         }
@@ -160,6 +203,15 @@ public:
 
         return tap.own(edge);
     }
+
+    Pixel fetch_in_block(EdgeId edge, const std::array<Halved, 2>& place) override {
+        Site tap(kernel_);
+        tap.tap_ = {place[0].whole(b_), place[1].whole(b_)};
+        tap.in_block_ = place;
+        return tap.own(edge);
+    }
+
+    Halved place_in_block(uint32_t axis) override { return in_block_[axis]; }
 
     void put(uint32_t output, Value x, Value y, const Pixel& pixel) override {
         if (scatterer_->is_sink()) {
@@ -281,6 +333,7 @@ private:
     Kernel& kernel_;
     ir::Builder& b_;
     std::array<Value, 2> tap_ = {ir::no_value, ir::no_value};
+    std::array<Halved, 2> in_block_ = {};
     SizeId tap_size_ = 0;
     const Stage* scatterer_ = nullptr;
     const std::vector<bool>* is_read_ = nullptr;
@@ -301,8 +354,8 @@ void keep_used_planes(Pass& pass) {
         if (renamed[inst.imm] == none) {
             renamed[inst.imm] = static_cast<uint32_t>(pass.planes.size());
             pass.planes.emplace_back(all[inst.imm]).fetched = false;
-            pass.kernel.planes.push_back(
-                {format_of(all[inst.imm].format).pixel_bytes, writes_image(inst.op)});
+            pass.kernel.planes.push_back({format_of(all[inst.imm].format).planes[0].pixel_bytes,
+                                          writes_image(inst.op), all[inst.imm].in_row_pairs});
         }
         inst.imm = renamed[inst.imm];
         pass.planes[inst.imm].fetched |= inst.op == Op::Fetch;

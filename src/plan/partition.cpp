@@ -122,14 +122,15 @@ private:
         uint32_t planes = 0;
         for (const EdgeId source : sources) {
             const Edge& edge = pipeline_.edges[source];
-            planes +=
-                edge.is_input() ? format_of(pipeline_.input_formats[edge.origin]).plane_count : 1;
+            planes += edge.is_input() && edge.plane == none
+                          ? format_of(pipeline_.input_formats[edge.origin]).plane_count
+                          : 1;
         }
         return planes;
     }
 
     [[nodiscard]] uint32_t planes_written(StageId stage) const {
-        return at(stage).kind == StageKind::Output
+        return at(stage).kind == StageKind::Output && at(stage).yuv.planes.empty()
                    ? format_of(pipeline_.output_formats[at(stage).detail]).plane_count
                    : std::max(1U, static_cast<uint32_t>(at(stage).outputs.size()));
     }
@@ -137,6 +138,23 @@ private:
     [[nodiscard]] bool fits_a_kernel(const Cone& cone, uint32_t written) const {
         return cone.length <= longest_kernel &&
                planes_read(cone.sources) + written <= options_.max_fused_planes;
+    }
+
+    [[nodiscard]] bool reads_neighbors(StageId stage) const {
+        const Stage& reader = at(stage);
+        if (reader.kind != StageKind::Filter) {
+            return false;
+        }
+        const std::vector<glsl::Input>& inputs = reader.filter->program.apply_inputs;
+        for (size_t i = 0; i < inputs.size(); ++i) {
+            const auto reads =
+                std::ranges::find(costs_[stage].reads, reader.inputs[i], &Reads::edge);
+            if (!inputs[i].is_table && reads != costs_[stage].reads.end() &&
+                reads->fetch_sites > 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /// Fusing a producer into a stage's loads computes it again for every tap.
@@ -150,6 +168,13 @@ private:
                                       (options_.fusion == Fusion::WithinNodes &&
                                        at(source).node != at(stage).node && at(stage).node != none);
             const auto is_dear = [&] {
+                if (at(stage).kind == StageKind::ToYuv) {
+                    // It reads most pixels once. Neighbours, though, are read best from a plain
+                    // row.
+                    return std::ranges::any_of(cone_of(source).stages, [&](StageId member) {
+                        return reads_neighbors(member);
+                    });
+                }
                 return cone_of(source).operations * std::max(1.0, reads.fetches - 1) >
                        trip_operations();
             };

@@ -25,7 +25,9 @@ struct Edge {
     StageId stage = none;   ///< What makes it; none for an input of the graph or what was kept.
     uint32_t kept = none;   ///< If it comes from earlier frames, its place in Pipeline::kept.
     uint32_t origin = none; ///< The input that it is, or else that gave it its tags.
+    uint32_t plane = none;  ///< If it is one plane of a YUV input.
     SizeId size = 0;
+    SizeId paired_size = none;  ///< Of a plane of luma, seen as pixels of two samples.
     pxw_format sample = PXW_U8; ///< The depth that an output would naturally have.
     /// The rest of its natural format, and glsl::counts_mark; 0 for four channels in any order.
     pxw_format layout = 0;
@@ -67,6 +69,11 @@ struct Feed {
 
 enum class StageKind : uint8_t {
     Filter,
+    FromYuv, ///< Its inputs are the planes of the graph's input `detail`.
+    /// Gives the `planes` of the graph's output `detail`, for one pixel of the smallest of them.
+    ToYuv,
+    /// Gives one of those from the planes of a YUV input, which hold its channels in order.
+    Repack,
     Orient,  ///< `detail` is the EXIF orientation.
     Stretch, ///< To its output's size. An input of the graph may turn out to have that size.
     Premultiply,
@@ -79,9 +86,21 @@ enum class StageKind : uint8_t {
     /// that the result lacks are at `place`.
     Drive,
     SetUp,  ///< Runs a filter's set-up, and gives the words of the `tables` that depend on feeds.
-    Output, ///< `detail` is the graph's output.
+    Output, ///< `detail` is the graph's output. Of a YUV one, it writes one of the `planes`.
     Keep,   ///< `detail` is a place in Pipeline::kept.
     Report, ///< Hands a result to the caller. `detail` counts these stages.
+};
+
+/// What a stage needs to know of a YUV frame, apart from its format.
+struct YuvPart {
+    YuvTags tags = {};
+    YuvTags source_tags = {}; ///< For Repack.
+    std::vector<uint32_t> planes = {};
+    bool has_whole_blocks = false; ///< No block of chroma hangs over the picture's edge.
+    /// The picture's chroma was interpolated between these very columns, so needs no smoothing.
+    bool is_smooth = false;
+
+    bool operator==(const YuvPart&) const = default;
 };
 
 struct Stage {
@@ -98,6 +117,7 @@ struct Stage {
     std::vector<Feed> tables = {};
     const glsl::Parameter* parameter = nullptr;
     const glsl::Result* result = nullptr;
+    YuvPart yuv = {};
     glsl::Writes writes = glsl::Writes::OwnPixel;
     uint32_t node = none; ///< The node of the user's graph that it serves.
 

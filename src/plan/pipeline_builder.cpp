@@ -32,7 +32,9 @@ EdgeId PipelineBuilder::add_input(const FrameShape& shape) {
                     .alpha = shape.alpha,
                     .transfer = shape.transfer,
                     .primaries = shape.primaries};
-    const EdgeId id = add_edge(picture);
+    const EdgeId id =
+        format_of(shape.format).is_yuv ? add_yuv_input(shape, picture) : add_edge(picture);
+    picture = edge(id);
     if (shape.orientation == 1) {
         return id;
     }
@@ -51,9 +53,13 @@ void PipelineBuilder::add_output(EdgeId id, const FrameShape& wanted) {
         id = with_alpha(id, keeps_alpha || wanted.alpha == PXW_ALPHA_RAW
                                 ? form
                                 : pxw_alpha{PXW_ALPHA_STRAIGHT});
-        add_stage(
-            {.kind = StageKind::Output, .inputs = {id}, .size = edge(id).size, .detail = index},
-            {});
+        if (format_of(wanted.format).is_yuv) {
+            add_yuv_output(id, wanted);
+        } else {
+            add_stage(
+                {.kind = StageKind::Output, .inputs = {id}, .size = edge(id).size, .detail = index},
+                {});
+        }
     }
     result_.outputs.push_back(id);
     result_.pipeline.output_formats.push_back(id == none ? 0 : wanted.format);

@@ -8,7 +8,11 @@ struct Assumptions {
     bool gpuimage = false;
     /// Filtered pictures that meet have one size, so they fuse. Otherwise each is stretched.
     bool joins_agree = true;
+    bool writes_row_pairs = true; ///< As in ir::PlaneUse.
 };
+
+/// The tags of a YUV output that names none.
+YuvTags natural_yuv_tags(const Edge& picture, Size size, std::span<const FrameShape> inputs);
 
 /// What one filter remembers between frames.
 struct StateInfo {
@@ -90,6 +94,13 @@ private:
     /// A picture with no transfer tag is taken to have `assumed`, unless it is data.
     EdgeId with_color(EdgeId edge, pxw_transfer transfer, pxw_primaries primaries,
                       pxw_transfer assumed);
+
+    // In build_yuv.cpp.
+    EdgeId add_yuv_input(const FrameShape& shape, Edge picture);
+    void add_yuv_output(EdgeId edge, const FrameShape& wanted);
+    /// Gives false if the picture is not an input's planes in another order.
+    bool add_repacked(EdgeId edge, const Format& format, const YuvTags& tags);
+    void add_plane_output(EdgeId edge, uint32_t plane);
 
     [[nodiscard]] InputFacts facts_of(const glsl::FilterProgram& program,
                                       std::span<const EdgeId> inputs) const;

@@ -106,7 +106,7 @@ Value without_nan(Builder& b, Value value) {
 }
 
 Pixel unpack(Builder& b, const Format& format, std::span<const Value> planes) {
-    Pixel pixel = {ir::no_value, ir::no_value, ir::no_value, b.f32(1)};
+    Pixel pixel = {b.f32(0), b.f32(0), b.f32(0), b.f32(1)};
     const bool planar = format.plane_count > 1;
     for (uint32_t i = 0; i < format.channel_count; ++i) {
         pixel[format.channels[i]] =

@@ -13,10 +13,11 @@ struct PlaneRef {
     Home home = Home::Input;
     uint32_t index = 0; ///< Of the input, output, kept picture or report, or an edge.
     uint32_t plane = 0;
-    pxw_format format = 0;
+    pxw_format format = 0; ///< Of the frame or, if that is YUV, of the plane.
     SizeId size = 0;
-    uint32_t buffer = none; ///< For an intermediate. Those that never live at once share one.
-    bool fetched = false;   ///< Read at other places than the pixel being made.
+    uint32_t buffer = none;    ///< For an intermediate. Those that never live at once share one.
+    bool in_row_pairs = false; ///< As in ir::PlaneUse.
+    bool fetched = false;      ///< Read at other places than the pixel being made.
 };
 
 struct Pass {

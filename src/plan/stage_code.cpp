@@ -3,6 +3,7 @@
 #include "graph/registry.h"
 #include "ir/transform.h"
 #include "plan/feed_code.h"
+#include "plan/yuv_code.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -23,6 +24,9 @@ public:
     std::vector<Pixel> emit() {
         switch (stage_.kind) {
         case StageKind::Filter: return filter();
+        case StageKind::FromYuv: return {emit_from_yuv(b_, pipeline_, stage_, pictures_)};
+        case StageKind::ToYuv: return emit_to_yuv(b_, pipeline_, stage_, pictures_);
+        case StageKind::Repack: return {emit_repack(b_, pipeline_, stage_, pictures_)};
         case StageKind::Orient: return {orient()};
         case StageKind::Stretch: return {stretch()};
         case StageKind::Premultiply: {

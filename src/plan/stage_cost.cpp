@@ -30,6 +30,10 @@ public:
     Pixel fetch(EdgeId edge, Value x, Value y) override {
         return lanes_of(b_, b_.emit(Op::Fetch, Type::Quad, edge, x, y));
     }
+    Pixel fetch_in_block(EdgeId edge, const std::array<Halved, 2>& place) override {
+        const Value x = place[0].whole(b_);
+        return fetch(edge, x, place[1].whole(b_));
+    }
     void put(uint32_t output, Value x, Value y, const Pixel& pixel) override {
         b_.emit({Op::Put, Type::Void, {x, y, quad_of(b_, pixel), ir::no_value}, output});
     }

@@ -13,12 +13,16 @@ namespace {
 constexpr size_t most_kept_programs = 8;
 
 /// As a rule four channels, since a filter can add colour and alpha, in the order of the input.
+/// Video stays in its own format.
 pxw_format natural_format(const plan::Edge& edge, std::span<const FrameShape> inputs) {
     if (edge.layout != 0) {
         return edge.format() & ~glsl::counts_mark;
     }
-    const pxw_format order =
-        edge.origin == plan::none ? 0 : inputs[edge.origin].format & PXW_CHANNELS_MASK;
+    const pxw_format arrived = edge.origin == plan::none ? 0 : inputs[edge.origin].format;
+    if (arrived != 0 && format_of(arrived).is_yuv && edge.bounded) {
+        return arrived;
+    }
+    const pxw_format order = arrived & PXW_CHANNELS_MASK;
     switch (order) {
     case PXW_BGR:
     case PXW_BGRA: return PXW_BGRA | edge.sample;
@@ -44,7 +48,10 @@ bool Binding::is_compiling() const {
 
 plan::Lowered Binder::lower(const graph::Graph& graph, const Shapes& shapes, bool joins_agree) {
     return plan::lower(graph, shapes.inputs, shapes.outputs,
-                       {(flags_ & PXW_GRAPH_COMPAT_GPUIMAGE) != 0, joins_agree}, blocks_);
+                       {.gpuimage = (flags_ & PXW_GRAPH_COMPAT_GPUIMAGE) != 0,
+                        .joins_agree = joins_agree,
+                        .writes_row_pairs = context_.traits().writes_row_pairs},
+                       blocks_);
 }
 
 std::vector<NaturalOutput> Binder::describe(const graph::Graph& graph, const Shapes& shapes) {
@@ -58,6 +65,10 @@ std::vector<NaturalOutput> Binder::describe(const graph::Graph& graph, const Sha
                                 natural_format(edge, shapes.inputs), edge.alpha, edge.transfer,
                                 edge.primaries};
             outputs[i].origin = edge.origin;
+            if (format_of(outputs[i].shape.format).is_yuv) {
+                outputs[i].shape.yuv =
+                    plan::natural_yuv_tags(edge, outputs[i].shape.size, shapes.inputs);
+            }
         }
     }
     return outputs;
@@ -122,13 +133,16 @@ std::shared_ptr<Program> Binder::program_for(const plan::Pipeline& pipeline) {
 void Binder::check_plane_sizes(const Binding& binding) const {
     for (const plan::Pass& pass : binding.program->plan.passes) {
         for (const plan::PlaneRef& plane : pass.planes) {
-            const Layout layout(binding.size(plane.size), plane.format);
-            if (layout.plane_bytes > context_.traits().max_plane_bytes) {
+            Size size = binding.size(plane.size);
+            size.height *= plane.in_row_pairs ? 2 : 1;
+            const Layout layout(size, plane.format);
+            if (layout.plane_bytes() > context_.traits().max_plane_bytes) {
                 fail(PXW_ERROR_LIMIT,
                      "a {}x{} picture in {} takes {} bytes, and {} can hold at most {} in one; the "
                      "'cpu' back end has no such limit",
-                     layout.size.width, layout.size.height, layout.format.name, layout.plane_bytes,
-                     context_.entry().info.name, context_.traits().max_plane_bytes);
+                     layout.size.width, layout.size.height, layout.format.name,
+                     layout.plane_bytes(), context_.entry().info.name,
+                     context_.traits().max_plane_bytes);
             }
         }
     }

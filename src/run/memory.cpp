@@ -13,13 +13,15 @@ size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * 
 
 bool is_whole_buffer(const pxw_frame& frame) {
     const pxw_buffer& buffer = *frame.buffer;
+    const Format& format = format_of(frame.format);
     const pxw_frame whole = buffer.allocation->as_frame(buffer.layout);
     bool same = frame.width == whole.width && frame.height == whole.height &&
                 frame.memory == whole.memory &&
-                format_of(frame.format).plane_count == buffer.layout.format.plane_count &&
-                format_of(frame.format).pixel_bytes == buffer.layout.format.pixel_bytes;
+                format.plane_count == buffer.layout.format.plane_count;
     for (uint32_t i = 0; i < buffer.layout.format.plane_count; ++i) {
-        same = same && frame.planes[i].data == whole.planes[i].data &&
+        same = same && format.planes[i].pixel_bytes == buffer.layout.format.planes[i].pixel_bytes &&
+               format.planes[i].block == buffer.layout.format.planes[i].block &&
+               frame.planes[i].data == whole.planes[i].data &&
                frame.planes[i].row_stride == whole.planes[i].row_stride &&
                frame.planes[i].pixel_stride == whole.planes[i].pixel_stride;
     }
@@ -29,13 +31,24 @@ bool is_whole_buffer(const pxw_frame& frame) {
 } // namespace
 
 Layout::Layout(Size frame_size, pxw_format frame_format)
-    : size(frame_size), format(format_of(frame_format)),
-      row_stride(round_up(round_up(size.width, backend::row_pixel_multiple) * format.pixel_bytes,
-                          backend::row_alignment)),
-      plane_bytes(row_stride * size.height) {}
+    : size(frame_size), format(format_of(frame_format)) {}
+
+size_t Layout::row_stride(uint32_t plane) const {
+    const size_t width = size_of_plane(format.planes[plane], size).width;
+    return round_up(round_up(width, backend::row_pixel_multiple) * format.planes[plane].pixel_bytes,
+                    backend::row_alignment);
+}
+
+size_t Layout::plane_bytes(uint32_t plane) const {
+    return row_stride(plane) * size_of_plane(format.planes[plane], size).height;
+}
 
 size_t Layout::offset_of(uint32_t plane) const {
-    return plane * round_up(plane_bytes, backend::offset_alignment);
+    size_t offset = 0;
+    for (uint32_t i = 0; i < plane; ++i) {
+        offset += round_up(plane_bytes(i), backend::offset_alignment);
+    }
+    return offset;
 }
 
 Allocation::Allocation(std::shared_ptr<Context> context, size_t bytes, Placement placement)
@@ -59,14 +72,10 @@ pxw_frame Allocation::as_frame(const Layout& layout) const {
     frame.memory = is_on_host() ? PXW_MEMORY_HOST : PXW_MEMORY_DEVICE;
     for (uint32_t i = 0; i < layout.format.plane_count; ++i) {
         frame.planes[i] = {is_on_host() ? buffer_->host_address() + layout.offset_of(i) : nullptr,
-                           static_cast<ptrdiff_t>(layout.row_stride), layout.format.pixel_bytes};
+                           static_cast<ptrdiff_t>(layout.row_stride(i)),
+                           layout.format.planes[i].pixel_bytes};
     }
     return frame;
-}
-
-uint64_t BoundFrame::pixel_bytes() const {
-    const Format& format = format_of(frame.format);
-    return shape_of(frame).size.pixels() * format.channel_count * format.sample_bytes;
 }
 
 bool BoundFrame::overlaps(const BoundFrame& other) const {

@@ -13,11 +13,13 @@ struct Layout {
 
     Size size;
     const Format& format;
-    size_t row_stride;
-    size_t plane_bytes;
 
+    [[nodiscard]] size_t row_stride(uint32_t plane = 0) const;
+    [[nodiscard]] size_t plane_bytes(uint32_t plane = 0) const;
     [[nodiscard]] size_t offset_of(uint32_t plane) const;
-    [[nodiscard]] size_t bytes() const { return offset_of(format.plane_count - 1) + plane_bytes; }
+    [[nodiscard]] size_t bytes() const {
+        return offset_of(format.plane_count - 1) + plane_bytes(format.plane_count - 1);
+    }
 };
 
 class Allocation {
@@ -52,7 +54,7 @@ struct BoundFrame {
 
     [[nodiscard]] bool is_on_host() const { return frame.memory == PXW_MEMORY_HOST; }
     [[nodiscard]] Layout layout() const { return {{frame.width, frame.height}, frame.format}; }
-    [[nodiscard]] uint64_t pixel_bytes() const;
+    [[nodiscard]] uint64_t pixel_bytes() const { return pixel_bytes_of(frame); }
     [[nodiscard]] bool overlaps(const BoundFrame& other) const;
 };
 

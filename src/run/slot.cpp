@@ -108,17 +108,19 @@ Allocation& Slot::reserve(Buffer& buffer, size_t bytes, Placement placement) {
 
 bool Slot::runs_in_place(const BoundFrame& frame) const {
     const Format& format = format_of(frame.frame.format);
-    return context_->traits().runs_on_host &&
-           std::ranges::all_of(
-               std::span(frame.frame.planes, format.plane_count),
-               [&](const pxw_plane& plane) { return plane.pixel_stride == format.pixel_bytes; });
+    for (uint32_t i = 0; i < format.plane_count; ++i) {
+        if (frame.frame.planes[i].pixel_stride != format.planes[i].pixel_bytes) {
+            return false;
+        }
+    }
+    return context_->traits().runs_on_host;
 }
 
 void Slot::point_at(Port& port, const Allocation& allocation, const Layout& layout) {
     wanted_.depend_on(allocation.id());
     for (uint32_t i = 0; i < layout.format.plane_count; ++i) {
-        port.planes[i] = allocation.address(layout.offset_of(i), layout.plane_bytes);
-        port.strides[i] = static_cast<ptrdiff_t>(layout.row_stride);
+        port.planes[i] = allocation.address(layout.offset_of(i), layout.plane_bytes(i));
+        port.strides[i] = static_cast<ptrdiff_t>(layout.row_stride(i));
     }
 }
 
@@ -221,8 +223,8 @@ void Slot::add_passes(const Binding& binding, History::Turn& turn) {
     const auto find = [&](const plan::PlaneRef& plane) -> std::pair<backend::Address, ptrdiff_t> {
         const Layout layout(binding.size(plane.size), plane.format);
         const auto in = [&](const Allocation& buffer, size_t offset = 0) {
-            return std::pair(buffer.address(offset, layout.plane_bytes),
-                             static_cast<ptrdiff_t>(layout.row_stride));
+            return std::pair(buffer.address(offset, layout.plane_bytes()),
+                             static_cast<ptrdiff_t>(layout.row_stride()));
         };
         switch (plane.home) {
         case Home::Intermediate: return in(*intermediates_[plane.buffer]);

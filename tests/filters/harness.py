@@ -234,7 +234,7 @@ class Device:
     ):
         """Runs one filter. Parameters are numbers, and those left out have their defaults."""
         labels = "".join(f"[{i}]" for i in range(len(inputs)))
-        graph = self._graph(f"{labels}{name}@node", gpuimage)
+        graph = self.graph(f"{labels}{name}@node", gpuimage)
         defaults = {param.name: param.default for param in describe(name).params}
         for key, value in (defaults | params).items():
             numbers = np.ravel(value).astype(np.float64)
@@ -243,9 +243,9 @@ class Device:
         return self._run(graph, inputs, form, dtype, goes_on)
 
     def run_text(self, text, *inputs, form=STRAIGHT, dtype=np.float32, goes_on=False):
-        return self._run(self._graph(text, False), inputs, form, dtype, goes_on)
+        return self._run(self.graph(text), inputs, form, dtype, goes_on)
 
-    def _graph(self, text, gpuimage):
+    def graph(self, text, gpuimage=False):
         if (text, gpuimage) not in self.graphs:
             graph = c.c_void_p()
             desc = GraphDesc(flags=self.graph_flags | int(gpuimage), text=text.encode())
@@ -271,7 +271,7 @@ class Device:
 
 def natural(device, text, *inputs, transfer=0, form=STRAIGHT):
     """The result in its natural format, with planes on the first axis, and its frame."""
-    graph = device._graph(text, False)
+    graph = device.graph(text)
     inputs = [np.ascontiguousarray(pixels) for pixels in inputs]
     frames = [frame_of(pixels, form) for pixels in inputs]
     for frame in frames:

@@ -13,7 +13,7 @@ using ir::Value;
 static_assert(row_pixel_multiple % run_pixels == 0 && row_alignment % 16 == 0);
 
 PlaneAccess::PlaneAccess(ir::Builder& builder, uint32_t plane, const ir::PlaneUse& use)
-    : b_(builder), plane_(plane), pixel_bytes_(use.pixel_bytes),
+    : b_(builder), plane_(plane), pixel_bytes_(use.pixel_bytes), in_row_pairs_(use.in_row_pairs),
       memory_(builder.add_memory(
           {.space = ir::Space::Buffer, .place = plane, .read_only = !use.written})) {}
 
@@ -44,6 +44,19 @@ Run PlaneAccess::load_run(Value run, Value y) {
 }
 
 void PlaneAccess::store_run(Value run, Value y, const Run& pixels) {
+    if (!in_row_pairs_) {
+        store_in_row(run, y, pixels);
+        return;
+    }
+    for (uint32_t row = 0; row < 2; ++row) {
+        Run of_row = {};
+        std::ranges::transform(pixels, of_row.begin(),
+                               [&](Value both) { return quad({b_.lane(Type::U32, both, row)}); });
+        store_in_row(run, plus(times(y, 2), row), of_row);
+    }
+}
+
+void PlaneAccess::store_in_row(Value run, Value y, const Run& pixels) {
     std::vector<Value> words(pixel_bytes_, b_.u32(0));
     const auto merge = [&](uint32_t index, Value bits) {
         words[index] = b_.op(Op::Or, words[index], bits);

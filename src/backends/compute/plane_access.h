@@ -25,6 +25,7 @@ public:
     void count(ir::Value x, ir::Value y, ir::Value amount);
 
 private:
+    void store_in_row(ir::Value run, ir::Value y, const Run& pixels);
     /// Whether a run is whole Quads.
     [[nodiscard]] bool is_wide() const { return pixel_bytes_ % 4 == 0; }
     /// Counts in Quads if `wide`, else in words.
@@ -42,6 +43,7 @@ private:
     ir::Builder& b_;
     uint32_t plane_;
     uint32_t pixel_bytes_;
+    bool in_row_pairs_;
     uint32_t memory_;
 };
 

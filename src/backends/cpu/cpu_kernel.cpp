@@ -89,7 +89,9 @@ private:
 
     [[nodiscard]] std::byte* address(const Span& span, uint32_t x) const {
         const ptrdiff_t stride = static_cast<int32_t>(word(ir::geometry::plane_stride(span.plane)));
-        return tops_[span.plane] + stride * ptrdiff_t{y_} + size_t{x} * span.use.pixel_bytes;
+        const ptrdiff_t row =
+            span.use.in_row_pairs ? 2 * ptrdiff_t{y_} + (span.is_lower ? 1 : 0) : y_;
+        return tops_[span.plane] + stride * row + size_t{x} * span.use.pixel_bytes;
     }
 
     /// Where every written plane starts a cache line, which streaming stores need.
@@ -118,7 +120,7 @@ private:
         const uint32_t last = first + (dispatch_.width - first) / step_ * step_;
         if (last > first) {
             for (const Span& span : kernel_.spans_) {
-                spans_[span.plane] = address(span, first);
+                spans_[span.place()] = address(span, first);
             }
             call(first, last, streaming);
         }
@@ -127,7 +129,7 @@ private:
 
     /// The plane may be smaller than the dispatch, if its Own stands in an If.
     void copy_in(const Span& span, uint32_t first, uint32_t last) {
-        std::byte* copy = spans_[span.plane];
+        std::byte* copy = spans_[span.place()];
         std::memset(copy, 0, size_t{step_} * span.use.pixel_bytes);
         last = std::min(last, word(ir::geometry::plane_width(span.plane)));
         if (first < last && y_ < word(ir::geometry::plane_height(span.plane))) {
@@ -138,7 +140,7 @@ private:
     /// Works on copies, which have room for a whole step.
     uint32_t run_partial_step(uint32_t first, uint32_t last) {
         for (const Span& span : kernel_.spans_) {
-            spans_[span.plane] = copies_[span.plane].data();
+            spans_[span.place()] = copies_[span.place()].data();
             if (!span.use.written) {
                 copy_in(span, first, last);
             }
@@ -146,7 +148,7 @@ private:
         call(first, last, false);
         for (const Span& span : kernel_.spans_) {
             if (span.use.written) {
-                std::memcpy(address(span, first), spans_[span.plane],
+                std::memcpy(address(span, first), spans_[span.place()],
                             size_t{last - first} * span.use.pixel_bytes);
             }
         }
@@ -160,8 +162,8 @@ private:
     bool is_large_;
     uint32_t y_ = 0;
     std::array<std::byte*, most_planes> tops_ = {};
-    std::array<std::byte*, most_planes> spans_ = {};
-    std::array<std::array<std::byte, most_step_pixels * most_pixel_bytes>, most_planes> copies_;
+    std::array<std::byte*, 2 * most_planes> spans_ = {};
+    std::array<std::array<std::byte, most_step_pixels * most_pixel_bytes>, 2 * most_planes> copies_;
 };
 
 CpuKernel::CpuKernel(const llvm::Api& api, std::string_view object, const ir::PixelKernel& kernel,
@@ -176,6 +178,9 @@ CpuKernel::CpuKernel(const llvm::Api& api, std::string_view object, const ir::Pi
                 return (inst.op == ir::Op::Own || inst.op == ir::Op::Emit) && inst.imm == plane;
             })) {
             spans_.push_back({plane, kernel.planes[plane]});
+        }
+        if (kernel.planes[plane].in_row_pairs) {
+            spans_.push_back({plane, kernel.planes[plane], true});
         }
     }
 }

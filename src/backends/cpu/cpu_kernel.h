@@ -20,6 +20,9 @@ private:
     struct Span {
         uint32_t plane = 0;
         ir::PlaneUse use;
+        bool is_lower = false;
+
+        [[nodiscard]] uint32_t place() const { return is_lower ? lower_span(plane) : plane; }
     };
     class Rows;
 

@@ -105,6 +105,9 @@ Planes::Planes(Writer& writer, const ir::PixelKernel& kernel) : w_(writer) {
             {.pixel_bytes = kernel.planes[i].pixel_bytes,
              .top = entry("ptr", "%tops", i),
              .span = entry("ptr", "%spans", i),
+             .lower_span = kernel.planes[i].in_row_pairs
+                               ? std::optional(entry("ptr", "%spans", lower_span(i)))
+                               : std::nullopt,
              .stride = w_.cast("sext", stride, "i64"),
              .last_x = w_.binary("sub", width, i32(1)),
              .last_y = w_.binary("sub", height, i32(1)),
@@ -171,8 +174,15 @@ Words Planes::own(uint32_t plane, const Reg& done) {
 
 void Planes::emit(uint32_t plane, const Reg& done, const Words& words) {
     const Plane& to = planes_.at(plane);
-    const Reg address = part_address(to, pixel(to, to.span, done));
-    const Reg pixels = lined_up(w_, to.pixel_bytes, words);
+    store_run(to, pixel(to, to.span, done), words);
+    if (to.lower_span) {
+        store_run(to, pixel(to, *to.lower_span, done), {words[1]});
+    }
+}
+
+void Planes::store_run(const Plane& plane, const Reg& run, const Words& words) {
+    const Reg address = part_address(plane, run);
+    const Reg pixels = lined_up(w_, plane.pixel_bytes, words);
     const std::string past_cache = w_.new_label("stream");
     const std::string through_cache = w_.new_label("store");
     const std::string after = w_.new_label("stored");
@@ -181,7 +191,7 @@ void Planes::emit(uint32_t plane, const Reg& done, const Words& words) {
     w_.global("!1 = !{i32 1}");
     w_.line(fmt::format("store {}, {}, align {}, !nontemporal !1", w_.typed(pixels),
                         w_.typed(address),
-                        std::gcd(size_t{w_.lanes()} * to.pixel_bytes, cache_line_bytes)));
+                        std::gcd(size_t{w_.lanes()} * plane.pixel_bytes, cache_line_bytes)));
     w_.jump(after);
     w_.begin_block(through_cache);
     w_.store(pixels, address, 1);

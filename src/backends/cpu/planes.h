@@ -3,6 +3,8 @@
 #include "backends/cpu/writer.h"
 #include "ir/pixel_kernel.h"
 
+#include <optional>
+
 namespace pxw::backend::cpu {
 
 /// Writes the reads and writes of pixels. They touch no byte but those of the pixels named.
@@ -28,6 +30,7 @@ private:
         uint32_t pixel_bytes = 0;
         Reg top = {};
         Reg span = {};
+        std::optional<Reg> lower_span = {};
         Reg stride = {};
         Reg last_x = {};
         Reg last_y = {};
@@ -39,6 +42,7 @@ private:
     Reg pixel(const Plane& plane, const Reg& row, const Reg& x);
     Reg part_address(const Plane& plane, const Reg& run);
 
+    void store_run(const Plane& plane, const Reg& run, const Words& words);
     Words load_one(const Plane& plane, const Reg& address);
     Words load_run(const Plane& plane, const Reg& run);
     template <typename Stage>

@@ -21,6 +21,9 @@ using RowFunction = void (*)(std::byte* const* tops, std::byte* const* spans,
                              const std::byte* block, std::byte* scratch, uint32_t first,
                              uint32_t last, uint32_t y, uint32_t streaming);
 
+/// In `spans`, the place of the lower row of a plane that is written in pairs of rows.
+constexpr uint32_t lower_span(uint32_t plane) { return most_planes + plane; }
+
 constexpr const char* row_function_name = "pixweld_row";
 
 struct RowLayout {

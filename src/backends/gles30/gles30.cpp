@@ -53,6 +53,7 @@ public:
           // One plane at least is written, which leaves a sampler for the tables.
           traits_{.unified_memory = true,
                   .is_bound_to_thread = context_->is_borrowed(),
+                  .writes_row_pairs = false,
                   .max_fused_planes = most_samplers},
           canvas_(*context_, limits), host_(options) {}
 

@@ -67,7 +67,8 @@ bool OpenclKernel::fills(const Dispatch& dispatch, uint32_t plane) const {
     const size_t row_pixels = round_up(dispatch.width, row_pixel_multiple);
     const size_t least_stride = round_up(row_pixels * planes_.at(plane).pixel_bytes, row_alignment);
     return writes(plane) && !scatters_ &&
-           dispatch.planes[plane].bytes == least_stride * dispatch.height;
+           dispatch.planes[plane].bytes ==
+               least_stride * dispatch.height * (planes_[plane].in_row_pairs ? 2 : 1);
 }
 
 compute::Grid OpenclKernel::grid_for(const Dispatch& dispatch) const {

@@ -27,7 +27,11 @@ public:
     }
 
     void emit(uint32_t plane, int32_t x, int32_t y, const ir::Quad& pixel) override {
-        std::memcpy(address(plane, x, y), pixel.data(), kernel_.planes[plane].pixel_bytes);
+        const ir::PlaneUse& use = kernel_.planes[plane];
+        const int32_t rows = use.in_row_pairs ? 2 : 1;
+        for (int32_t row = 0; row < rows; ++row) {
+            std::memcpy(address(plane, x, rows * y + row), &pixel[row], use.pixel_bytes);
+        }
     }
 
     void count(uint32_t plane, int32_t x, int32_t y, uint32_t amount) override {
