@@ -29,6 +29,12 @@ def photo(shift: int = 0) -> Image.Image:
     return Image.fromarray(np.roll(np.asarray(whole), shift, axis=1))
 
 
+def interlaced_photo(shift: int = 0) -> Image.Image:
+    rows = np.array(photo(2 * shift))
+    rows[1::2] = np.asarray(photo(2 * shift + 4))[1::2]
+    return Image.fromarray(rows)
+
+
 def layer() -> Image.Image:
     """A colour ramp with a light and a dark disc, which fades out at the bottom."""
     v, u = np.mgrid[0 : 1 : HEIGHT * 1j, 0 : 1 : WIDTH * 1j]
@@ -89,14 +95,15 @@ def draw(pixweld: str, entry: Entry, graph: str, path: Path) -> None:
     graph = graph.replace("LANDMARKS", "|".join(f"{x}|{y}" for x, y in points))
     frames = FRAMES if entry["family"] == "temporal" else 1
     further = further_inputs(entry, graph)
+    source = interlaced_photo if entry["name"] == "deinterlace" else photo
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         command = [pixweld, "run", "--depth", "8", "-f", graph, "-i", f"{folder}/in_%d.png"]
         for frame in range(frames):
-            photo(4 * (frame + 1 - frames)).save(folder / f"in_{frame + 1}.png")
+            source(4 * (frame + 1 - frames)).save(folder / f"in_{frame + 1}.png")
         for index, image in enumerate(further):
             image.save(folder / f"further{index}.png")
             command += ["-i", f"{folder}/further{index}.png"]
         subprocess.run([*command, "-o", f"{folder}/out_%d.png"], check=True)
         result = Image.open(folder / f"out_{frames}.png")
-        side_by_side([photo(), *further[:1], result]).save(path, quality=75)
+        side_by_side([source(), *further[:1], result]).save(path, quality=75)

@@ -14,6 +14,10 @@ ivec2 output_size() {
     return ivec2(new_width, new_height);
 }
 
+ivec4 output_scale() {
+    return ivec4(pxw_input_size.x, new_width, pxw_input_size.y, new_height);
+}
+
 int nearest(int pixel, int count, int source_count) {
     return source_place(pixel, count, source_count, ivec2(source_count, count)).whole;
 }

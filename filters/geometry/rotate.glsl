@@ -37,6 +37,10 @@ ivec2 output_size() {
     return pxw_input_size + 2 * ivec2(ceil(snap_to_whole(growth, turned_size())));
 }
 
+bool output_is_turned() {
+    return turn.x == 0.0;
+}
+
 vec4 apply() {
     // A picture that cannot be centred on whole pixels moves half a pixel up and left.
     vec2 middle = 0.5 * vec2(pxw_size);

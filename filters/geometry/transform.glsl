@@ -47,6 +47,11 @@ void setup() {
     to_depth = vec3(m[0].z, m[1].z, m[3].z) * to_sheet * (anchor_top_left ? 2.0 : 1.0);
 }
 
+bool output_is_turned() {
+    mat4 m = sheet_matrix();
+    return max(abs(m[0].x), abs(m[1].y)) < margin * min(abs(m[0].y), abs(m[1].x));
+}
+
 vec4 apply() {
     vec3 here = vec3(pxw_uv, 1.0);
     vec3 there = to_source * here;

@@ -10,6 +10,10 @@ ivec2 output_size() {
     return pxw_input_size.yx;
 }
 
+bool output_is_turned() {
+    return true;
+}
+
 vec4 apply() {
     ivec2 mirrored = (pxw_size - 1) - pxw_pixel;
     return texelFetch(source, mix(pxw_pixel, mirrored, bvec2(flip_x, flip_y)).yx, 0);

@@ -14,6 +14,10 @@ ivec2 output_size() {
     return with_along_axis(pxw_input_size, along_axis(size));
 }
 
+ivec4 output_scale() {
+    return ivec4(pxw_input_size, output_size()).xzyw;
+}
+
 vec4 apply() {
     vec2 stride = vec2(with_along_axis(ivec2(0), 1)) / vec2(pxw_input_size);
     vec4 sum = vec4(0.0);

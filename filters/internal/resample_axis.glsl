@@ -100,6 +100,10 @@ ivec2 output_size() {
     return with_along_axis(pxw_input_size, count);
 }
 
+ivec4 output_scale() {
+    return vertical ? ivec4(1, 1, period) : ivec4(period, 1, 1);
+}
+
 vec4 tap(ivec2 pixel, int index) {
     return texelFetch(source, with_along_axis(pixel, index), 0);
 }

@@ -202,7 +202,8 @@ PXW_API pxw_status pxw_graph_create(pxw_context* context, const pxw_graph_desc* 
 PXW_API void pxw_graph_destroy(pxw_graph* graph);
 /* Replaces all nodes with those of graph text or JSON, and resets the graph. */
 PXW_API pxw_status pxw_graph_load(pxw_graph* graph, const char* text);
-/* Frames submitted from now on see nothing of earlier ones: temporal filters start again. */
+/* Frames submitted from now on see nothing of earlier ones: temporal filters start again, and so
+ * does the frame number. */
 PXW_API pxw_status pxw_graph_reset(pxw_graph* graph);
 /* As PXW_FORM_TEXT or PXW_FORM_JSON. Free `*text` with pxw_text_free. */
 PXW_API pxw_status pxw_graph_save(const pxw_graph* graph, pxw_text_form form, char** text);
@@ -221,13 +222,14 @@ PXW_API pxw_status pxw_graph_list_nodes(const pxw_graph* graph,
 
 /* Sets a parameter, or one of the keys that every node has ("enable", "enable_branch", "amount"),
  * for frames submitted from now on. `value` is as in graph text: "1.5", "0.2|0.5", "true",
- * or "@node.result" to follow another node's result. */
+ * keyframes such as "0@0s linear 1@2s", or "@node.result" to follow another node's result. */
 PXW_API pxw_status pxw_graph_set(pxw_graph* graph, const char* node, const char* key,
                                  const char* value);
 /* No numbers at all unset an optional parameter. */
 PXW_API pxw_status pxw_graph_set_numbers(pxw_graph* graph, const char* node, const char* key,
                                          const double* numbers, size_t count);
-/* Writes at most `capacity` numbers, and sets `*count` to how many the value has. */
+/* Writes at most `capacity` numbers, and sets `*count` to how many the value has. Of keyframes,
+ * it gives the first. */
 PXW_API pxw_status pxw_graph_get_numbers(const pxw_graph* graph, const char* node, const char* key,
                                          double* numbers, size_t capacity, size_t* count);
 

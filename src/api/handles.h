@@ -37,6 +37,9 @@ struct pxw_graph {
     pxw::run::Shapes shapes; ///< Scratch, under binder_mutex.
     const std::shared_ptr<pxw::run::TicketPool> tickets = std::make_shared<pxw::run::TicketPool>();
     std::atomic<uint64_t> epoch = 0; ///< How often it has been reset.
+    /// How many frames it has accepted in `counted_epoch`. Both are under binder_mutex.
+    uint64_t frame_count = 0;
+    uint64_t counted_epoch = 0;
     pxw::run::Scheduler scheduler;
 
 private:

@@ -30,9 +30,14 @@ template <typename Body> void for_each_frame(FrameList frames, const char* kind,
 
 void read_input_shapes(FrameList inputs, run::Shapes& shapes) {
     shapes.inputs.assign(inputs.size(), FrameShape{});
+    shapes.input_tags.assign(inputs.size(), plan::Tags{});
     for_each_frame(inputs, "input", [&](size_t i, const pxw_frame& frame) {
         shapes.inputs[i] = shape_of(frame);
         check_shape(shapes.inputs[i]);
+        if (frame.hdr != nullptr) {
+            check_struct_size(frame.hdr, "hdr");
+        }
+        shapes.input_tags[i] = plan::Tags::of(frame);
     });
 }
 
@@ -67,6 +72,23 @@ Request read_request(const pxw_run_desc* run) {
             frame_list(desc.outputs, desc.output_count, "outputs")};
 }
 
+/// Of the next frame that the graph accepts. The frames have been checked, and the caller holds
+/// binder_mutex.
+plan::Moment next_moment(pxw_graph& graph, const Request& request) {
+    constexpr double untimed_frames_per_second = 25;
+    if (const uint64_t epoch = graph.epoch; std::exchange(graph.counted_epoch, epoch) != epoch) {
+        graph.frame_count = 0;
+    }
+    const auto first = [](FrameList frames) { return frames.empty() ? nullptr : frames[0]; };
+    const pxw_frame* clock =
+        first(request.inputs) != nullptr ? first(request.inputs) : first(request.outputs);
+    const pxw_fraction time = clock != nullptr ? clock->time : pxw_fraction{};
+    return {time.denominator != 0
+                ? static_cast<double>(time.numerator) / static_cast<double>(time.denominator)
+                : static_cast<double>(graph.frame_count) / untimed_frames_per_second,
+            graph.frame_count};
+}
+
 std::shared_ptr<const run::Binding> bind_without_pixels(pxw_graph& graph, const pxw_run_desc* run) {
     const Request request = read_request(run);
     run::Shapes shapes;
@@ -74,26 +96,26 @@ std::shared_ptr<const run::Binding> bind_without_pixels(pxw_graph& graph, const 
     read_output_shapes(request.outputs, shapes);
     const std::lock_guard lock(graph.binder_mutex);
     const auto state = graph.snapshot();
+    const plan::Moment moment = next_moment(graph, request);
     if (request.outputs.empty()) {
         shapes.outputs.assign(state->outputs().size(), FrameShape{});
         for (size_t i = 0;
-             const run::NaturalOutput& output : graph.binder.describe(*state, shapes)) {
+             const run::NaturalOutput& output : graph.binder.describe(*state, shapes, moment)) {
             shapes.outputs[i++] = output.shape;
         }
     }
-    return graph.binder.bind(state, shapes);
+    return graph.binder.bind(state, shapes, moment);
 }
 
 run::TicketRef make_ticket(pxw_graph& graph, const pxw_run_desc* run) {
     const Request request = read_request(run);
     run::TicketRef ticket = graph.tickets->take();
     run::Job& job = ticket->job;
-    {
-        const std::lock_guard lock(graph.binder_mutex);
-        read_input_shapes(request.inputs, graph.shapes);
-        read_output_shapes(request.outputs, graph.shapes);
-        job.binding = graph.binder.bind_for_frame(graph.snapshot(), graph.shapes);
-    }
+    const std::lock_guard lock(graph.binder_mutex);
+    read_input_shapes(request.inputs, graph.shapes);
+    read_output_shapes(request.outputs, graph.shapes);
+    const plan::Moment moment = next_moment(graph, request);
+    job.binding = graph.binder.bind_for_frame(graph.snapshot(), graph.shapes, moment);
     job.inputs.resize(request.inputs.size());
     for_each_frame(request.inputs, "input", [&](size_t i, const pxw_frame& frame) {
         job.inputs[i] = run::bind_frame(frame, *graph.context);
@@ -104,23 +126,21 @@ run::TicketRef make_ticket(pxw_graph& graph, const pxw_run_desc* run) {
             job.outputs[i] = run::bind_frame(frame, *graph.context);
         }
     });
-    job.epoch = graph.epoch;
+    job.epoch = graph.counted_epoch;
     job.on_done = run->on_done;
     job.user = run->user;
     ticket->report.wrote.assign(request.outputs.size(), false);
+    ++graph.frame_count;
     return ticket;
 }
 
 void carry_tags(const pxw_frame& input, pxw_frame& output) {
-    output.field_order = input.field_order;
     output.time = input.time;
-    output.hdr = input.hdr;
-    output.pixel_aspect = input.pixel_aspect;
-    if (swaps_axes(input.orientation)) {
-        std::swap(output.pixel_aspect.numerator, output.pixel_aspect.denominator);
+    if (output.transfer != input.transfer || output.primaries != input.primaries) {
+        return;
     }
-    if (!format_of(input.format).is_gray() && !format_of(output.format).is_gray() &&
-        output.transfer == input.transfer) {
+    output.hdr = input.hdr;
+    if (!format_of(input.format).is_gray() && !format_of(output.format).is_gray()) {
         output.icc_profile = input.icc_profile;
         output.icc_profile_size = input.icc_profile_size;
     }
@@ -192,11 +212,13 @@ pxw_status pxw_graph_describe_output(pxw_graph* graph, const pxw_frame* const* i
                  count_of(state->outputs().size(), "output"), index);
         }
         run::Shapes shapes;
-        read_input_shapes(frame_list(inputs, input_count, "inputs"), shapes);
+        const Request request = {frame_list(inputs, input_count, "inputs"), {}};
+        read_input_shapes(request.inputs, shapes);
         shapes.outputs.resize(state->outputs().size());
         shapes.outputs[index] = FrameShape{};
         const std::lock_guard lock(graph->binder_mutex);
-        const auto [shape, origin] = graph->binder.describe(*state, shapes)[index];
+        const auto [shape, origin, tags] =
+            graph->binder.describe(*state, shapes, next_moment(*graph, request))[index];
 
         pxw_frame frame = {};
         frame.width = shape.size.width;
@@ -208,6 +230,7 @@ pxw_status pxw_graph_describe_output(pxw_graph* graph, const pxw_frame* const* i
         frame.matrix = shape.yuv.matrix;
         frame.range = shape.yuv.range;
         frame.chroma_siting = shape.yuv.siting;
+        tags.write_to(frame);
         if (origin != plan::none) {
             carry_tags(*inputs[origin], frame);
         }

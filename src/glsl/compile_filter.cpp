@@ -88,8 +88,13 @@ public:
               std::pair("pxw_input_format", header::input_format),
               std::pair("pxw_input_bounded", header::input_bounded),
               std::pair("pxw_input_alpha", header::input_alpha),
-              std::pair("pxw_input_transfer", header::input_transfer)}) {
+              std::pair("pxw_input_transfer", header::input_transfer),
+              std::pair("pxw_input_primaries", header::input_primaries),
+              std::pair("pxw_input_fields", header::input_fields),
+              std::pair("pxw_input_peak", header::input_peak), std::pair("pxw_time", header::time),
+              std::pair("pxw_frame_number", header::frame_number)}) {
             if (name == word) {
+                program_.reads_time |= place == header::time || place == header::frame_number;
                 return block_place(b, {place, 1}, true);
             }
         }
@@ -125,13 +130,17 @@ public:
             for (const Value word :
                  routine != nullptr ? lowering.call(*routine, no_arguments) : Words()) {
                 b.store(block_place(b, {place++, 1}, false).base, b.i32(0),
-                        b.op(Op::Max, word, b.i32(least)));
+                        b.op(Op::Max, b.convert(Type::I32, word), b.i32(least)));
             }
         };
         run(filter_.setup, 0, 0);
         run(filter_.output_size, header::output_size, 1);
         run(filter_.output_format, header::output_format, 0);
         run(filter_.output_transfer, header::output_transfer, 0);
+        run(filter_.output_primaries, header::output_primaries, 0);
+        run(filter_.output_fields, header::output_fields, 0);
+        run(filter_.output_is_turned, header::output_is_turned, 0);
+        run(filter_.output_scale, header::output_scale, 0);
         run(filter_.work_size, header::work_size, 0);
         run(filter_.delay, header::delay, 1);
     }

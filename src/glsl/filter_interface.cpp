@@ -14,10 +14,11 @@ namespace {
 
 using namespace glslang;
 
-constexpr std::array<std::string_view, 11> built_in_names = {
+constexpr std::array<std::string_view, 16> built_in_names = {
     "pxw_pixel",         "pxw_uv",           "pxw_size",           "pxw_input_size",
     "pxw_input_sizes",   "pxw_input_format", "pxw_input_transfer", "pxw_input_alpha",
-    "pxw_input_bounded", "pxw_frame",        "pxw_gpuimage"};
+    "pxw_input_bounded", "pxw_frame",        "pxw_gpuimage",       "pxw_input_primaries",
+    "pxw_input_fields",  "pxw_input_peak",   "pxw_time",           "pxw_frame_number"};
 
 std::string public_name(const Symbol& symbol) {
     const std::string_view name = view_of(symbol.getName());
@@ -116,6 +117,10 @@ private:
         result_.output_size = find_setup_routine("output_size", "ivec2", EbtInt, 2);
         result_.output_format = find_setup_routine("output_format", "int", EbtInt, 1);
         result_.output_transfer = find_setup_routine("output_transfer", "int", EbtInt, 1);
+        result_.output_primaries = find_setup_routine("output_primaries", "int", EbtInt, 1);
+        result_.output_fields = find_setup_routine("output_fields", "int", EbtInt, 1);
+        result_.output_is_turned = find_setup_routine("output_is_turned", "bool", EbtBool, 1);
+        result_.output_scale = find_setup_routine("output_scale", "ivec4", EbtInt, 4);
         result_.work_size = find_setup_routine("work_size", "ivec2", EbtInt, 2);
         result_.delay = find_setup_routine("delay", "int", EbtInt, 1);
         program_.sets_size = result_.output_size != nullptr;
@@ -365,8 +370,9 @@ private:
 } // namespace
 
 std::vector<const Routine*> FilterInterface::setup_routines() const {
-    std::vector<const Routine*> routines = {setup,           output_size, output_format,
-                                            output_transfer, work_size,   delay};
+    std::vector<const Routine*> routines = {
+        setup,         output_size,      output_format, output_transfer, output_primaries,
+        output_fields, output_is_turned, output_scale,  work_size,       delay};
     std::erase(routines, nullptr);
     return routines;
 }
@@ -397,6 +403,14 @@ std::string filter_preamble() {
         {"TRANSFER_BT709", PXW_TRANSFER_BT709},
         {"TRANSFER_PQ", PXW_TRANSFER_PQ},
         {"TRANSFER_HLG", PXW_TRANSFER_HLG},
+        {"PRIMARIES_BT709", PXW_PRIMARIES_BT709},
+        {"PRIMARIES_DISPLAY_P3", PXW_PRIMARIES_DISPLAY_P3},
+        {"PRIMARIES_BT2020", PXW_PRIMARIES_BT2020},
+        {"FIELDS_PROGRESSIVE", PXW_FIELDS_PROGRESSIVE},
+        {"FIELDS_TOP_FIRST", PXW_FIELDS_TOP_FIRST},
+        {"FIELDS_BOTTOM_FIRST", PXW_FIELDS_BOTTOM_FIRST},
+        {"FIELDS_LEFT_FIRST", fields::left_first},
+        {"FIELDS_RIGHT_FIRST", fields::right_first},
         {"ALPHA_STRAIGHT", PXW_ALPHA_STRAIGHT},
         {"ALPHA_PREMULTIPLIED", PXW_ALPHA_PREMULTIPLIED},
         {"ALPHA_RAW", PXW_ALPHA_RAW},
@@ -405,6 +419,8 @@ std::string filter_preamble() {
         "uniform ivec2 pxw_pixel, pxw_size, pxw_input_size, pxw_input_sizes[{}];\n"
         "uniform vec2 pxw_uv;\n"
         "uniform int pxw_input_format, pxw_input_transfer, pxw_input_alpha, pxw_frame;\n"
+        "uniform int pxw_input_primaries, pxw_input_fields, pxw_frame_number;\n"
+        "uniform float pxw_input_peak, pxw_time;\n"
         "uniform bool pxw_input_bounded, pxw_gpuimage;\n"
         "void pxw_require(bool condition);\n"
         "void pxw_put(ivec2 at, vec4 c);\n"

@@ -18,6 +18,10 @@ struct FilterInterface {
     const Routine* output_size = nullptr;
     const Routine* output_format = nullptr;
     const Routine* output_transfer = nullptr;
+    const Routine* output_primaries = nullptr;
+    const Routine* output_fields = nullptr;
+    const Routine* output_is_turned = nullptr;
+    const Routine* output_scale = nullptr;
     const Routine* work_size = nullptr;
     const Routine* delay = nullptr;
 

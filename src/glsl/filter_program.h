@@ -23,10 +23,25 @@ constexpr uint32_t delay = 9;
 constexpr uint32_t frame = 10; ///< Only a name: the planner answers a load of it.
 constexpr uint32_t input_alpha = 11;
 constexpr uint32_t input_bounded = 12;
+constexpr uint32_t input_primaries = 13;
+constexpr uint32_t input_fields = 14;
+constexpr uint32_t input_peak = 15;
+constexpr uint32_t time = 16;
+constexpr uint32_t frame_number = 17;
+constexpr uint32_t output_primaries = 18; ///< Set-up stores this and the next three too.
+constexpr uint32_t output_fields = 19;    ///< All ones keeps the input's.
+constexpr uint32_t output_is_turned = 20;
+constexpr uint32_t output_scale = 21; ///< Four words.
 constexpr uint32_t max_inputs = 16;
-constexpr uint32_t input_size(uint32_t input) { return 13 + 2 * input; }
+constexpr uint32_t input_size(uint32_t input) { return 25 + 2 * input; }
 constexpr uint32_t words = input_size(max_inputs);
 } // namespace header
+
+/// What a pxw_field_order becomes when a quarter turn makes columns of the rows.
+namespace fields {
+constexpr uint32_t left_first = 3;
+constexpr uint32_t right_first = 4;
+} // namespace fields
 
 /// Or'ed into a filter's input and output formats, to say that the numbers are counts.
 constexpr uint32_t counts_mark = 0x1000000;
@@ -110,6 +125,7 @@ struct FilterProgram {
     ir::Function setup;
     std::vector<std::string> requirements; ///< The messages of its Require instructions.
     bool sets_size = false;
+    bool reads_time = false; ///< Or the frame's number, in set-up or for a pixel.
 
     /// Emits every output once. An argument of apply() is read by Own; a sampler by Fetch and
     /// Sample. Its Block memories are read-only. Empty if the file has no apply().

@@ -49,6 +49,19 @@ bool Graph::is_table(uint32_t input) const {
     return as_table && !as_picture;
 }
 
+bool Graph::has_keyframes() const {
+    return std::ranges::any_of(nodes_, [](const Node& node) { return !node.animated.empty(); });
+}
+
+void Graph::freeze(double seconds) {
+    for (Node& node : nodes_) {
+        for (const auto& [index, keyframes] : node.animated) {
+            node.values[index] = value_at(node.parameter(index), *keyframes, seconds);
+        }
+        node.animated.clear();
+    }
+}
+
 void Graph::reserve_name(const std::string& name) { names_.emplace(name, Port::unconnected); }
 
 uint32_t Graph::add_node(const Filter& filter, std::string name, bool is_self) {

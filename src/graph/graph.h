@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/values.h"
+#include "graph/keyframes.h"
 
 #include <map>
 #include <memory>
@@ -43,6 +43,8 @@ struct Node {
     std::map<uint32_t, glsl::Parameter> passed;
     /// The parameters that take another node's result. Their values are the defaults.
     std::map<uint32_t, ResultName> driven;
+    /// The parameters that change with time. Their values are those of their first keyframes.
+    std::map<uint32_t, std::shared_ptr<const Keyframes>> animated;
 
     /// The filter's parameters, then the keys that every node has.
     [[nodiscard]] uint32_t parameter_count() const;
@@ -69,8 +71,10 @@ struct Node {
 
     /// Whether it can change with no new plan, and so on the device.
     [[nodiscard]] bool can_be_driven(uint32_t index) const;
+    /// `text` is a value, keyframes or a result's name.
     void set(uint32_t index, std::string_view text);
     void set(uint32_t index, Numbers numbers);
+    void set(uint32_t index, Keyframes keyframes);
 };
 
 /// Nodes and how they are joined. After any change of structure, complete() it.
@@ -90,6 +94,10 @@ public:
     [[nodiscard]] std::vector<uint32_t> sources_of(uint32_t node) const;
     /// Every node, after those that it reads.
     [[nodiscard]] const std::vector<uint32_t>& order() const { return order_; }
+
+    [[nodiscard]] bool has_keyframes() const;
+    /// Replaces all keyframes with the values that they have at this time.
+    void freeze(double seconds);
 
     /// Keeps a name from being given to an unnamed node.
     void reserve_name(const std::string& name);

@@ -70,6 +70,41 @@ void flatten(const Json& value, std::vector<std::string>& parts) {
     }
 }
 
+std::string flat_text(const Json& value) {
+    std::vector<std::string> parts;
+    flatten(value, parts);
+    return join(parts, "|");
+}
+
+Keyframe read_keyframe(const Json& entry, const glsl::Parameter& parameter) {
+    check_keys(entry, {"time", "value", "curve"});
+    if (!entry.contains("time") || !entry["time"].is_number() || !entry.contains("value")) {
+        fail(PXW_ERROR_GRAPH, "it needs a 'time', which is a number of seconds, and a 'value'");
+    }
+    const Curve usual = can_glide(parameter) ? Curve::Linear : Curve::Hold;
+    return {entry["time"].get<double>(), parse_value(parameter, flat_text(entry["value"])),
+            entry.contains("curve") ? parse_curve(text_member(entry, "curve")) : usual};
+}
+
+Keyframes read_keyframes(const Json& value, const glsl::Parameter& parameter) {
+    check_keys(value, {"keyframes"});
+    Keyframes keyframes;
+    for (const Json& entry : member(value, "keyframes", Json::value_t::array)) {
+        about([&] { return fmt::format("keyframes[{}]", keyframes.size()); },
+              [&] { keyframes.push_back(read_keyframe(entry, parameter)); });
+    }
+    return keyframes;
+}
+
+void set_parameter(Node& node, uint32_t index, const Json& value) {
+    if (value.is_object() && !value.empty()) {
+        node.set(index, about([&] { return node.title_of(index); },
+                              [&] { return read_keyframes(value, node.parameter(index)); }));
+    } else {
+        node.set(index, flat_text(value));
+    }
+}
+
 void add_node(const Json& entry, Graph& graph, const Registry& registry) {
     if (!entry.contains("filter")) {
         fail(PXW_ERROR_GRAPH, "it has no 'filter'");
@@ -78,9 +113,7 @@ void add_node(const Json& entry, Graph& graph, const Registry& registry) {
     Node& node = graph.node(graph.add_node(filter, text_member(entry, "name")));
     const Json params = member(entry, "params", Json::value_t::object);
     for (const auto& param : params.items()) {
-        std::vector<std::string> parts;
-        flatten(param.value(), parts);
-        node.set(node.parameter_index(param.key()), join(parts, "|"));
+        set_parameter(node, node.parameter_index(param.key()), param.value());
     }
 }
 
@@ -139,6 +172,18 @@ OrderedJson value_json(const glsl::Parameter& parameter, const Numbers& numbers)
     return list.size() == 1 ? list[0] : list;
 }
 
+OrderedJson keyframes_json(const glsl::Parameter& parameter, const Keyframes& keyframes) {
+    OrderedJson list = OrderedJson::array();
+    for (const Keyframe& keyframe : keyframes) {
+        list.push_back(
+            {{"time", keyframe.seconds}, {"value", value_json(parameter, keyframe.value)}});
+        if (&keyframe != &keyframes.back()) {
+            list.back()["curve"] = curve_name(keyframe.curve);
+        }
+    }
+    return {{"keyframes", list}};
+}
+
 } // namespace
 
 Graph parse_graph_json(std::string_view text, const Registry& registry) {
@@ -188,6 +233,8 @@ std::string to_graph_json(const Graph& graph) {
             const glsl::Parameter& parameter = node.parameter(i);
             if (node.driven.contains(i)) {
                 params[parameter.variable.name] = node.driven.at(i).text();
+            } else if (node.animated.contains(i)) {
+                params[parameter.variable.name] = keyframes_json(parameter, *node.animated.at(i));
             } else if (node.values[i] != parameter.defaults) {
                 params[parameter.variable.name] = value_json(parameter, node.values[i]);
             }

@@ -107,30 +107,40 @@ bool Node::can_be_driven(uint32_t index) const {
 }
 
 void Node::set(uint32_t index, std::string_view text) {
-    about([&] { return title_of(index); },
-          [&] {
-              if (!text.starts_with('@')) {
-                  values[index] = parse_value(parameter(index), text);
-                  driven.erase(index);
-                  return;
-              }
-              const size_t dot = text.find('.');
-              if (dot == std::string_view::npos) {
-                  fail(PXW_ERROR_PARAMETER, "'{}' must have the form @NODE.RESULT", text);
-              }
-              if (!can_be_driven(index)) {
-                  fail(PXW_ERROR_PARAMETER, "it shapes the kernels, so a result cannot drive it");
-              }
-              values[index] = parameter(index).defaults;
-              driven[index] = {std::string(text.substr(1, dot - 1)),
-                               std::string(text.substr(dot + 1))};
-          });
+    const auto subject = [&] { return title_of(index); };
+    if (is_keyframe_text(text)) {
+        set(index, about(subject, [&] { return parse_keyframes(parameter(index), text); }));
+        return;
+    }
+    if (!text.starts_with('@')) {
+        set(index, about(subject, [&] { return parse_value(parameter(index), text); }));
+        return;
+    }
+    const size_t dot = text.find('.');
+    about(subject, [&] {
+        if (dot == std::string_view::npos) {
+            fail(PXW_ERROR_PARAMETER, "'{}' must have the form @NODE.RESULT", text);
+        }
+        if (!can_be_driven(index)) {
+            fail(PXW_ERROR_PARAMETER, "it shapes the kernels, so a result cannot drive it");
+        }
+    });
+    values[index] = parameter(index).defaults;
+    driven[index] = {std::string(text.substr(1, dot - 1)), std::string(text.substr(dot + 1))};
+    animated.erase(index);
 }
 
 void Node::set(uint32_t index, Numbers numbers) {
     about([&] { return title_of(index); },
           [&] { values[index] = checked(parameter(index), std::move(numbers)); });
     driven.erase(index);
+    animated.erase(index);
+}
+
+void Node::set(uint32_t index, Keyframes keyframes) {
+    about([&] { return title_of(index); }, [&] { check_keyframes(parameter(index), keyframes); });
+    set(index, keyframes.front().value);
+    animated[index] = std::make_shared<const Keyframes>(std::move(keyframes));
 }
 
 } // namespace pxw::graph

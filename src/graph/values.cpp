@@ -162,7 +162,8 @@ Numbers checked(const Parameter& parameter, Numbers numbers) {
 Numbers parse_value(const Parameter& parameter, std::string_view text) {
     text = trimmed(text);
     Numbers numbers;
-    const bool is_nothing = text.empty() || (text == "null" && parameter.is_set_place);
+    const bool is_nothing =
+        text.empty() || (text == "null" && (parameter.is_set_place || parameter.count_place));
     for (size_t first = 0; !is_nothing && first <= text.size();) {
         const size_t bar = std::min(text.find('|', first), text.size());
         numbers.push_back(parse_number(parameter, trimmed(text.substr(first, bar - first))));

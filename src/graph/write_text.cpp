@@ -87,6 +87,9 @@ private:
             const glsl::Parameter& parameter = node.parameter(i);
             if (node.driven.contains(i)) {
                 arguments.push_back(parameter.variable.name + '=' + node.driven.at(i).text());
+            } else if (node.animated.contains(i)) {
+                arguments.push_back(parameter.variable.name + '=' +
+                                    keyframes_text(parameter, *node.animated.at(i)));
             } else if (node.values[i] != parameter.defaults) {
                 arguments.push_back(parameter.variable.name + '=' +
                                     value_text(parameter, node.values[i]));

@@ -25,8 +25,9 @@ constants_of(const glsl::FilterProgram& program, const Block& block, std::span<c
             }
         }
     };
-    for (const uint32_t place : {header::gpuimage, header::input_format, header::input_transfer,
-                                 header::input_alpha, header::input_bounded}) {
+    for (const uint32_t place :
+         {header::gpuimage, header::input_format, header::input_transfer, header::input_alpha,
+          header::input_bounded, header::input_primaries, header::input_fields}) {
         compile_in(place, 1);
     }
     for (uint32_t i = 0; i < program.apply_inputs.size(); ++i) {
@@ -78,6 +79,7 @@ Edge in_format(Edge edge, pxw_format format) {
 Settings PipelineBuilder::set_up(const graph::Filter& filter,
                                  std::span<const graph::Numbers> values, std::vector<Feed> feeds,
                                  std::span<const EdgeId> inputs) {
+    result_.uses_time |= filter.program.reads_time;
     Settings settings = {
         blocks_.make(filter, values, facts_of(filter.program, inputs), assumptions_.gpuimage),
         std::move(feeds)};
@@ -164,8 +166,14 @@ pxw_transfer PipelineBuilder::untagged_transfer(const Edge& first) const {
 InputFacts PipelineBuilder::facts_of(const glsl::FilterProgram& program,
                                      std::span<const EdgeId> inputs) const {
     const Edge first = edge(inputs.empty() ? none : inputs[0]);
-    InputFacts facts = {std::vector<Size>(inputs.size()), first.format(), first.transfer,
-                        alpha_needed(program, first.alpha), first.bounded};
+    InputFacts facts = {std::vector<Size>(inputs.size()),
+                        first.format(),
+                        first.transfer,
+                        alpha_needed(program, first.alpha),
+                        first.bounded,
+                        first.primaries,
+                        result_.tags[first.tags],
+                        program.reads_time ? assumptions_.moment : Moment{}};
     std::ranges::transform(inputs, facts.sizes.begin(), [&](EdgeId id) { return size_of(id); });
     return facts;
 }
@@ -213,6 +221,15 @@ Edge PipelineBuilder::result_of(const glsl::FilterProgram& program, const Block&
         result.transfer = transfer;
         result.bounded = result.bounded && transfer != PXW_TRANSFER_LINEAR;
     }
+    if (const pxw_primaries primaries = block[header::output_primaries]; primaries != 0) {
+        if (primaries > PXW_PRIMARIES_BT2020) {
+            fail(PXW_ERROR_FILTER, "output_primaries() gave {}, which names none", primaries);
+        }
+        result.primaries = primaries;
+    }
+    Tags tags = result_.tags[result.tags].after(block);
+    tags.peak_nits = result.transfer == edge(first).transfer ? tags.peak_nits : 0;
+    result.tags = add_tags(tags);
     if (block[header::output_format] != 0) {
         result.bounded = false; // The format decides, in the Round stage.
     }

@@ -18,6 +18,11 @@ Edge stored_samples(pxw_format format, SizeId size) {
             .alpha = PXW_ALPHA_RAW};
 }
 
+bool has_fields(const Format& format, Size size, const Tags& tags) {
+    return tags.fields != PXW_FIELDS_PROGRESSIVE && format.chroma_block()[1] == 2 &&
+           size.height > 2;
+}
+
 bool only_copies(const Stage& stage) {
     if (stage.kind != StageKind::Filter || stage.inputs.size() != 1 ||
         stage.filter->program.output_count != 1) {
@@ -73,7 +78,7 @@ YuvTags natural_yuv_tags(const Edge& picture, Size size, std::span<const FrameSh
     return tags;
 }
 
-EdgeId PipelineBuilder::add_yuv_input(const FrameShape& shape, Edge picture) {
+EdgeId PipelineBuilder::add_yuv_input(const FrameShape& shape, const Tags& tags, Edge picture) {
     const Format& format = format_of(shape.format);
     const SizeId chroma_size =
         format.chroma_block()[0] == 1
@@ -83,7 +88,8 @@ EdgeId PipelineBuilder::add_yuv_input(const FrameShape& shape, Edge picture) {
     Stage stage = {.kind = StageKind::FromYuv,
                    .size = picture.size,
                    .detail = picture.origin,
-                   .yuv = {.tags = shape.yuv.or_else(YuvTags::usual_for(shape.size))}};
+                   .yuv = {.tags = shape.yuv.or_else(YuvTags::usual_for(shape.size)),
+                           .has_fields = has_fields(format, shape.size, tags)}};
     for (uint32_t i = 0; i < format.plane_count; ++i) {
         const bool is_fine = format.planes[i].block[0] == 1;
         Edge plane = stored_samples(format.planes[i].code, is_fine ? picture.size : chroma_size);
@@ -100,12 +106,13 @@ EdgeId PipelineBuilder::add_yuv_input(const FrameShape& shape, Edge picture) {
 void PipelineBuilder::add_yuv_output(EdgeId id, const FrameShape& wanted) {
     const Format& format = format_of(wanted.format);
     const Size size = size_of(id);
-    YuvPart part = {.tags = wanted.yuv.or_else(natural_yuv_tags(edge(id), size, inputs_))};
-    if (add_repacked(id, format, part.tags)) {
+    YuvPart part = {.tags = wanted.yuv.or_else(natural_yuv_tags(edge(id), size, inputs_)),
+                    .has_fields = has_fields(format, size, result_.tags[edge(id).tags])};
+    if (add_repacked(id, format, part)) {
         return;
     }
     const auto [across, down] = format.chroma_block();
-    part.has_whole_blocks = size.width % across == 0 && size.height % down == 0;
+    part.has_whole_blocks = size.width % across == 0 && size.height % down == 0 && !part.has_fields;
     const Stage* decoder = decoder_behind(pipeline(), id, maps_each_color);
     part.is_smooth = decoder != nullptr && is_cosited(decoder->yuv.tags.siting, 0) &&
                      format_of(inputs_[decoder->detail].format).chroma_block()[0] == 2;
@@ -141,9 +148,10 @@ void PipelineBuilder::add_yuv_output(EdgeId id, const FrameShape& wanted) {
     }
 }
 
-bool PipelineBuilder::add_repacked(EdgeId id, const Format& format, const YuvTags& tags) {
+bool PipelineBuilder::add_repacked(EdgeId id, const Format& format, const YuvPart& wanted) {
+    const YuvTags& tags = wanted.tags;
     const Stage* found = decoder_behind(pipeline(), id, only_copies);
-    if (found == nullptr) {
+    if (found == nullptr || found->yuv.has_fields != wanted.has_fields) {
         return false;
     }
     const std::vector<EdgeId> planes = found->inputs;

@@ -75,6 +75,9 @@ std::vector<Feed> fed_tables(const glsl::FilterProgram& program, std::span<const
         if (!marked[i] || memory.space != ir::Space::Block || memory.read_only) {
             continue;
         }
+        if (memory.place == glsl::header::output_is_turned) {
+            continue; // Only a tag, which the parameter's default decides.
+        }
         if (memory.place < glsl::header::words) {
             fail(PXW_ERROR_PARAMETER,
                  "a result cannot drive what decides the size of a picture or of its work");

@@ -219,7 +219,8 @@ private:
         if (!filter.is_composite()) {
             return builder_.add_filter(filter, std::move(settings), inputs);
         }
-        const Graph body = with_passed_values(filter.body, settings.block);
+        Graph body = with_passed_values(filter.body, settings.block);
+        builder_.freeze(body);
         std::vector<EdgeId> results = GraphLowering(builder_, body, inputs, &settings)
                                           .lower(std::vector(body.outputs().size(), true));
         if (std::ranges::count(results, none) > 0) {
@@ -242,7 +243,9 @@ private:
             const Edge after = builder_.edge(result);
             same_size = same_size && builder_.size_of(result) == builder_.size_of(original);
             same_format = same_format && (!after.exact || after.format() == before.format()) &&
-                          (after.transfer == before.transfer || after.transfer == 0);
+                          (after.transfer == before.transfer || after.transfer == 0) &&
+                          (after.primaries == before.primaries || after.primaries == 0 ||
+                           before.primaries == 0);
             same_depth =
                 same_depth && after.sample == before.sample && after.bounded == before.bounded;
             always_alike = always_alike && after.size == before.size &&
@@ -279,8 +282,8 @@ private:
 } // namespace
 
 Lowered lower(const Graph& graph, std::span<const FrameShape> inputs,
-              std::span<const std::optional<FrameShape>> outputs, Assumptions assumptions,
-              BlockMaker& blocks) {
+              std::span<const Tags> input_tags, std::span<const std::optional<FrameShape>> outputs,
+              Assumptions assumptions, BlockMaker& blocks) {
     if (inputs.size() > graph.input_count()) {
         fail(PXW_ERROR_GRAPH, "the graph reads {}, and was given {}",
              count_of(graph.input_count(), "input"), inputs.size());
@@ -292,15 +295,19 @@ Lowered lower(const Graph& graph, std::span<const FrameShape> inputs,
 
     PipelineBuilder builder(blocks, assumptions);
     std::vector<EdgeId> input_edges;
-    for (const FrameShape& input : inputs) {
-        input_edges.push_back(builder.add_input(input));
+    for (size_t i = 0; i < inputs.size(); ++i) {
+        input_edges.push_back(builder.add_input(inputs[i], input_tags[i]));
     }
     std::vector<bool> wanted;
     for (const auto& output : outputs) {
         wanted.push_back(output.has_value());
     }
+    std::optional<Graph> frozen;
+    if (graph.has_keyframes()) {
+        builder.freeze(frozen.emplace(graph));
+    }
     const std::vector<EdgeId> edges =
-        GraphLowering(builder, graph, input_edges, nullptr).lower(wanted);
+        GraphLowering(builder, frozen ? *frozen : graph, input_edges, nullptr).lower(wanted);
 
     for (size_t i = 0; i < edges.size(); ++i) {
         const Port source = graph.outputs()[i];

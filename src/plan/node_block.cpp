@@ -3,6 +3,8 @@
 #include "core/error.h"
 #include "ir/interpreter.h"
 
+#include <bit>
+
 namespace pxw::plan {
 
 void InputFacts::write_to(Block& block) const {
@@ -14,6 +16,11 @@ void InputFacts::write_to(Block& block) const {
     block[glsl::header::input_transfer] = transfer;
     block[glsl::header::input_alpha] = alpha;
     block[glsl::header::input_bounded] = bounded ? 1 : 0;
+    block[glsl::header::input_primaries] = primaries;
+    block[glsl::header::input_fields] = tags.fields;
+    block[glsl::header::input_peak] = std::bit_cast<uint32_t>(tags.peak_nits);
+    block[glsl::header::time] = std::bit_cast<uint32_t>(static_cast<float>(moment.seconds));
+    block[glsl::header::frame_number] = static_cast<uint32_t>(moment.frame_number & INT32_MAX);
 }
 
 Block BlockMaker::make(const graph::Filter& filter, std::span<const graph::Numbers> values,
@@ -21,6 +28,7 @@ Block BlockMaker::make(const graph::Filter& filter, std::span<const graph::Numbe
     const glsl::FilterProgram& program = filter.program;
     Block block(program.block_words, 0);
     block[glsl::header::gpuimage] = gpuimage ? 1 : 0;
+    block[glsl::header::output_fields] = none;
     inputs.write_to(block);
     for (size_t i = 0; i < program.parameters.size(); ++i) {
         graph::write_value(program.parameters[i], values[i], block);

@@ -2,6 +2,7 @@
 
 #include "graph/registry.h"
 #include "plan/pipeline.h"
+#include "plan/tags.h"
 
 namespace pxw::plan {
 
@@ -14,6 +15,14 @@ struct Settings {
     std::vector<Feed> feeds;
 };
 
+/// When a frame is.
+struct Moment {
+    double seconds = 0;
+    uint64_t frame_number = 0;
+
+    bool operator==(const Moment&) const = default;
+};
+
 /// What a filter's header says of its inputs.
 struct InputFacts {
     std::vector<Size> sizes;
@@ -21,6 +30,9 @@ struct InputFacts {
     pxw_transfer transfer = 0;
     pxw_alpha alpha = PXW_ALPHA_STRAIGHT;
     bool bounded = true;
+    pxw_primaries primaries = 0;
+    Tags tags = {};
+    Moment moment = {}; ///< Left 0 unless the filter reads it, so that its set-up is remembered.
 
     void write_to(Block& block) const;
 };

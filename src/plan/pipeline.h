@@ -36,6 +36,7 @@ struct Edge {
     pxw_alpha alpha = PXW_ALPHA_STRAIGHT;
     pxw_transfer transfer = 0;
     pxw_primaries primaries = 0;
+    uint32_t tags = 0; ///< Its place in Lowered::tags.
 
     [[nodiscard]] bool is_input() const { return stage == none && kept == none; }
     [[nodiscard]] bool is_gray() const { return (layout & PXW_CHANNELS_MASK) == PXW_GRAY; }
@@ -96,6 +97,7 @@ struct YuvPart {
     YuvTags tags = {};
     YuvTags source_tags = {}; ///< For Repack.
     std::vector<uint32_t> planes = {};
+    bool has_fields = false;       ///< Rows of chroma serve the two fields in turn.
     bool has_whole_blocks = false; ///< No block of chroma hangs over the picture's edge.
     /// The picture's chroma was interpolated between these very columns, so needs no smoothing.
     bool is_smooth = false;

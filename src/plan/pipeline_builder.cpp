@@ -15,7 +15,7 @@ bool is_hdr(pxw_transfer transfer) {
 
 } // namespace
 
-EdgeId PipelineBuilder::add_input(const FrameShape& shape) {
+EdgeId PipelineBuilder::add_input(const FrameShape& shape, const Tags& tags) {
     const auto index = static_cast<uint32_t>(pipeline().input_formats.size());
     result_.pipeline.input_formats.push_back(shape.format);
     inputs_.push_back(shape);
@@ -31,9 +31,10 @@ EdgeId PipelineBuilder::add_input(const FrameShape& shape) {
                     .bounded = !is_float(sample),
                     .alpha = shape.alpha,
                     .transfer = shape.transfer,
-                    .primaries = shape.primaries};
+                    .primaries = shape.primaries,
+                    .tags = add_tags(tags.upright(shape))};
     const EdgeId id =
-        format_of(shape.format).is_yuv ? add_yuv_input(shape, picture) : add_edge(picture);
+        format_of(shape.format).is_yuv ? add_yuv_input(shape, tags, picture) : add_edge(picture);
     picture = edge(id);
     if (shape.orientation == 1) {
         return id;
@@ -68,6 +69,7 @@ void PipelineBuilder::add_output(EdgeId id, const FrameShape& wanted) {
 std::vector<EdgeId> PipelineBuilder::add_mix(EdgeId original, std::span<const EdgeId> results,
                                              float amount, std::vector<Feed> feeds,
                                              StageId first_stage) {
+    const bool is_bypassed = amount == 0 && feeds.empty();
     Stage stage = {.kind = StageKind::Mix,
                    .inputs = {original},
                    .size = edge(original).size,
@@ -80,6 +82,7 @@ std::vector<EdgeId> PipelineBuilder::add_mix(EdgeId original, std::span<const Ed
         Edge& output = outputs.emplace_back(edge(result));
         output.size = stage.size;
         output.exact = false;
+        output.tags = add_tags(result_.tags[is_bypassed ? edge(original).tags : output.tags]);
         output.layout = output.layout == edge(original).layout ? output.layout : 0;
         output.bounded = output.bounded && edge(original).bounded;
     }
@@ -165,6 +168,11 @@ SizeId PipelineBuilder::add_size(Size size) {
     return add_values(std::array{size.width, size.height});
 }
 
+uint32_t PipelineBuilder::add_tags(const Tags& tags) {
+    result_.tags.push_back(tags);
+    return static_cast<uint32_t>(result_.tags.size() - 1);
+}
+
 EdgeId PipelineBuilder::add_edge(const Edge& edge) {
     result_.pipeline.edges.push_back(edge);
     return static_cast<EdgeId>(pipeline().edges.size() - 1);
@@ -190,6 +198,11 @@ EdgeId PipelineBuilder::add_step(StageKind kind, EdgeId input, const Edge& outpu
                                  uint32_t detail) {
     return add_stage({.kind = kind, .inputs = {input}, .size = output.size, .detail = detail},
                      std::array{output})[0];
+}
+
+void PipelineBuilder::freeze(graph::Graph& graph) {
+    result_.uses_time |= graph.has_keyframes();
+    graph.freeze(assumptions_.moment.seconds);
 }
 
 void PipelineBuilder::serve_node(uint32_t node, std::string_view name) {

@@ -8,6 +8,7 @@ struct Assumptions {
     bool gpuimage = false;
     /// Filtered pictures that meet have one size, so they fuse. Otherwise each is stretched.
     bool joins_agree = true;
+    Moment moment = {};
     bool writes_row_pairs = true; ///< As in ir::PlaneUse.
 };
 
@@ -35,10 +36,12 @@ struct Lowered {
     Pipeline pipeline;
     std::vector<uint32_t> values;
     std::vector<EdgeId> outputs; ///< none for one that is not wanted or is disabled.
+    std::vector<Tags> tags = {Tags{}};
     std::vector<StateInfo> states;
     std::vector<Found> reports;
     bool has_open_joins = false; ///< Whether Assumptions::joins_agree mattered.
     bool joins_agree = true;     ///< Whether it is true of these values.
+    bool uses_time = false;      ///< Whether Assumptions::moment mattered.
 };
 
 /// Appends stages, with the conversions that docs/pixels.md implies. An optional input that is
@@ -49,7 +52,7 @@ public:
         : blocks_(blocks), assumptions_(assumptions) {}
 
     /// Gives the picture upright, or none if there is no frame.
-    EdgeId add_input(const FrameShape& shape);
+    EdgeId add_input(const FrameShape& shape, const Tags& tags);
     /// A `wanted` with no format takes the picture as it is.
     void add_output(EdgeId edge, const FrameShape& wanted);
     /// `first_stage` is as a Mix stage's detail. A feed replaces the amount.
@@ -72,6 +75,8 @@ public:
     /// Gives the feeds that put a result into a parameter.
     std::vector<Feed> add_drive(const Found& found, const glsl::Parameter& parameter);
 
+    /// Gives the graph's keyframes their values of the moment.
+    void freeze(graph::Graph& graph);
     /// Later stages serve this node of the user's graph.
     void serve_node(uint32_t node, std::string_view name);
     [[nodiscard]] StageId next_stage() const {
@@ -87,6 +92,7 @@ private:
     [[nodiscard]] const Pipeline& pipeline() const { return result_.pipeline; }
     uint32_t add_values(std::span<const uint32_t> words);
     SizeId add_size(Size size);
+    uint32_t add_tags(const Tags& tags);
     EdgeId add_edge(const Edge& edge);
     std::vector<EdgeId> add_stage(Stage stage, std::span<const Edge> outputs);
     EdgeId add_step(StageKind kind, EdgeId input, const Edge& output, uint32_t detail = none);
@@ -96,10 +102,10 @@ private:
                       pxw_transfer assumed);
 
     // In build_yuv.cpp.
-    EdgeId add_yuv_input(const FrameShape& shape, Edge picture);
+    EdgeId add_yuv_input(const FrameShape& shape, const Tags& tags, Edge picture);
     void add_yuv_output(EdgeId edge, const FrameShape& wanted);
     /// Gives false if the picture is not an input's planes in another order.
-    bool add_repacked(EdgeId edge, const Format& format, const YuvTags& tags);
+    bool add_repacked(EdgeId edge, const Format& format, const YuvPart& wanted);
     void add_plane_output(EdgeId edge, uint32_t plane);
 
     [[nodiscard]] InputFacts facts_of(const glsl::FilterProgram& program,

@@ -24,6 +24,18 @@ Value scaled(ir::Builder& b, Value value, double factor) {
     return b.mul(value, b.f32(static_cast<float>(factor)));
 }
 
+/// In an interlaced picture, chroma lies this far from the first to the second of its two rows of
+/// the field, as in MPEG-2.
+Value place_in_field(ir::Builder& b, Value field) {
+    return b.select(b.op(Op::Eq, field, b.i32(0)), b.f32(0.25F), b.f32(0.75F));
+}
+
+/// `row` if it is inside the picture, and else `otherwise`. Clamping could change the field.
+Value row_or(ir::Builder& b, Value row, SizeId size, Value otherwise) {
+    const Value height = b.block_word(Type::U32, size + 1);
+    return b.select(b.op(Op::Lt, b.bitcast(Type::U32, row), height), row, otherwise);
+}
+
 /// How a component's values become whole codes, and how those are stored (BT.2100, table 9).
 class Coding {
 public:
@@ -73,9 +85,11 @@ private:
 
 class YuvReader {
 public:
-    YuvReader(ir::Builder& b, const Format& format, const Stage& stage, StagePictures& pictures)
-        : b_(b), format_(format), stage_(stage),
-          pictures_(pictures), axes_{chroma_axis(0), chroma_axis(1)} {}
+    YuvReader(ir::Builder& b, const Pipeline& pipeline, const Stage& stage, StagePictures& pictures)
+        : b_(b), format_(format_of(pipeline.input_formats[stage.detail])), stage_(stage),
+          pictures_(pictures),
+          chroma_size_(pipeline.edges[plane_of(BlueChroma)].size), axes_{chroma_axis(0),
+                                                                         chroma_axis(1)} {}
 
     Pixel read() {
         const auto [red, green, blue] = luma_weights(stage_.yuv.tags.matrix);
@@ -110,6 +124,9 @@ private:
         if (format_.chroma_block()[axis] == 1) {
             return {whole};
         }
+        if (axis == 1 && stage_.yuv.has_fields) {
+            return rows_of_field(whole);
+        }
         Halved place = pictures_.place_in_block(axis);
         if (place.side == ir::no_value) {
             place = {b_.op(Op::Shr, whole, b_.i32(1)), b_.op(Op::And, whole, b_.i32(1))};
@@ -122,6 +139,17 @@ private:
             return {place.index, place.side};
         }
         return {place.index, place.side, b_.add(place.index, place.side), b_.f32(0.5F)};
+    }
+
+    Axis rows_of_field(Value y) {
+        const Value field = b_.op(Op::And, y, b_.i32(1));
+        const Value side = b_.op(Op::And, b_.op(Op::Shr, y, b_.i32(1)), b_.i32(1));
+        const Value own_row = b_.add(b_.mul(b_.op(Op::Shr, y, b_.i32(2)), b_.i32(2)), field);
+        const Value nearest = row_or(b_, own_row, chroma_size_, b_.sub(own_row, b_.i32(2)));
+        const Value other = b_.add(own_row, b_.sub(b_.mul(side, b_.i32(4)), b_.i32(2)));
+        const Value distance =
+            b_.op(Op::Abs, b_.sub(b_.convert(Type::F32, side), place_in_field(b_, field)));
+        return {nearest, side, row_or(b_, other, chroma_size_, nearest), scaled(b_, distance, 0.5)};
     }
 
     [[nodiscard]] Coding coding(Component component) const {
@@ -162,6 +190,7 @@ private:
     const Format& format_;
     const Stage& stage_;
     StagePictures& pictures_;
+    SizeId chroma_size_;
     std::array<Axis, 2> axes_;
 };
 
@@ -202,7 +231,7 @@ public:
     }
 
 private:
-    using Taps = std::vector<std::pair<int, float>>;
+    using Taps = std::vector<std::pair<int, Value>>;
 
     Value luma_of(const Pixel& pixel) {
         const Value red = scaled(b_, pixel[0], weights_[0]);
@@ -210,14 +239,19 @@ private:
         return b_.add(red_and_green, scaled(b_, pixel[2], weights_[2]));
     }
 
-    [[nodiscard]] Taps taps_along(uint32_t axis) const {
+    Taps taps_along(uint32_t axis) {
+        if (axis == 1 && stage_.yuv.has_fields) {
+            const Value second =
+                place_in_field(b_, b_.op(Op::And, pictures_.coordinate(1), b_.i32(1)));
+            return {{0, b_.sub(b_.f32(1), second)}, {1, second}};
+        }
         if (block_[axis] == 2 && !is_cosited(stage_.yuv.tags.siting, axis)) {
-            return {{0, 0.5F}, {1, 0.5F}};
+            return {{0, b_.f32(0.5F)}, {1, b_.f32(0.5F)}};
         }
         if (block_[axis] == 1 || (axis == 0 && stage_.yuv.is_smooth)) {
-            return {{0, 1.0F}};
+            return {{0, b_.f32(1)}};
         }
-        return {{0, 0.5F}, {-1, 0.25F}, {1, 0.25F}};
+        return {{0, b_.f32(0.5F)}, {-1, b_.f32(0.25F)}, {1, b_.f32(0.25F)}};
     }
 
     Pixel block_mean() {
@@ -226,7 +260,7 @@ private:
         for (const auto& [down, row_weight] : taps_along(1)) {
             for (const auto& [across, weight] : taps_along(0)) {
                 pixels.push_back(at(across, down));
-                weights.push_back(b_.f32(weight * row_weight));
+                weights.push_back(b_.mul(weight, row_weight));
             }
         }
         return weighted_mean(b_, pixels, std::span(weights).subspan(1),
@@ -253,7 +287,9 @@ private:
         }
         if (!stage_.yuv.has_whole_blocks) {
             const Value x = place[0].whole(b_);
-            return pictures_.fetch(stage_.inputs[0], x, place[1].whole(b_));
+            return pictures_.fetch(stage_.inputs[0], x,
+                                   stage_.yuv.has_fields ? row_of_field(offset[1])
+                                                         : place[1].whole(b_));
         }
         for (uint32_t axis = 0; axis < 2; ++axis) {
             if (offset[axis] < 0) {
@@ -262,6 +298,12 @@ private:
             }
         }
         return at_edge_or(pictures_.fetch_in_block(stage_.inputs[0], place), offset);
+    }
+
+    Value row_of_field(int which) {
+        const Value y = pictures_.coordinate(1);
+        const Value first = b_.sub(b_.mul(y, b_.i32(2)), b_.op(Op::And, y, b_.i32(1)));
+        return which == 0 ? first : row_or(b_, b_.add(first, b_.i32(2)), source_.size, first);
     }
 
     /// Before the first block there is none, and the edge's pixel stands in.
@@ -306,7 +348,7 @@ std::vector<uint32_t> components_in(const Format& format, uint32_t plane) {
 
 Pixel emit_from_yuv(ir::Builder& b, const Pipeline& pipeline, const Stage& stage,
                     StagePictures& pictures) {
-    return YuvReader(b, format_of(pipeline.input_formats[stage.detail]), stage, pictures).read();
+    return YuvReader(b, pipeline, stage, pictures).read();
 }
 
 std::vector<Pixel> emit_to_yuv(ir::Builder& b, const Pipeline& pipeline, const Stage& stage,

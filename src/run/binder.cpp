@@ -46,17 +46,20 @@ bool Binding::is_compiling() const {
            (standby && standby->is_pending(standby->all_passes()));
 }
 
-plan::Lowered Binder::lower(const graph::Graph& graph, const Shapes& shapes, bool joins_agree) {
-    return plan::lower(graph, shapes.inputs, shapes.outputs,
+plan::Lowered Binder::lower(const graph::Graph& graph, const Shapes& shapes, plan::Moment moment,
+                            bool joins_agree) {
+    return plan::lower(graph, shapes.inputs, shapes.input_tags, shapes.outputs,
                        {.gpuimage = (flags_ & PXW_GRAPH_COMPAT_GPUIMAGE) != 0,
                         .joins_agree = joins_agree,
+                        .moment = moment,
                         .writes_row_pairs = context_.traits().writes_row_pairs},
                        blocks_);
 }
 
-std::vector<NaturalOutput> Binder::describe(const graph::Graph& graph, const Shapes& shapes) {
+std::vector<NaturalOutput> Binder::describe(const graph::Graph& graph, const Shapes& shapes,
+                                            plan::Moment moment) {
     blocks_.start_next_state();
-    const plan::Lowered lowered = lower(graph, shapes, false);
+    const plan::Lowered lowered = lower(graph, shapes, moment, false);
     std::vector<NaturalOutput> outputs(lowered.outputs.size());
     for (size_t i = 0; i < outputs.size(); ++i) {
         if (lowered.outputs[i] != plan::none) {
@@ -65,6 +68,7 @@ std::vector<NaturalOutput> Binder::describe(const graph::Graph& graph, const Sha
                                 natural_format(edge, shapes.inputs), edge.alpha, edge.transfer,
                                 edge.primaries};
             outputs[i].origin = edge.origin;
+            outputs[i].tags = lowered.tags[edge.tags];
             if (format_of(outputs[i].shape.format).is_yuv) {
                 outputs[i].shape.yuv =
                     plan::natural_yuv_tags(edge, outputs[i].shape.size, shapes.inputs);
@@ -75,18 +79,26 @@ std::vector<NaturalOutput> Binder::describe(const graph::Graph& graph, const Sha
 }
 
 std::shared_ptr<const Binding> Binder::bind(const std::shared_ptr<const graph::Graph>& graph,
-                                            const Shapes& shapes) {
-    if (latest_ && latest_->graph == graph && latest_->shapes == shapes) {
-        return latest_;
+                                            const Shapes& shapes, plan::Moment moment) {
+    if (!latest_ || latest_->graph != graph || latest_->shapes != shapes ||
+        (latest_->lowered.uses_time && latest_->moment != moment)) {
+        latest_ = make_binding(graph, shapes, moment);
     }
+    return latest_;
+}
+
+std::shared_ptr<const Binding>
+Binder::make_binding(const std::shared_ptr<const graph::Graph>& graph, const Shapes& shapes,
+                     plan::Moment moment) {
     const bool has_spares = (flags_ & PXW_GRAPH_NO_SPARE_KERNELS) == 0;
     auto binding = std::make_shared<Binding>();
     binding->graph = graph;
     binding->shapes = shapes;
+    binding->moment = moment;
     blocks_.start_next_state();
-    binding->lowered = lower(*graph, shapes, true);
+    binding->lowered = lower(*graph, shapes, moment, true);
     if (binding->lowered.has_open_joins) {
-        plan::Lowered other = lower(*graph, shapes, false);
+        plan::Lowered other = lower(*graph, shapes, moment, false);
         if (!other.joins_agree) {
             std::swap(other, binding->lowered);
         }
@@ -97,20 +109,24 @@ std::shared_ptr<const Binding> Binder::bind(const std::shared_ptr<const graph::G
     binding->launch = plan::make_launch(binding->program->plan, binding->lowered.values);
     binding->passes_to_compile =
         has_spares ? binding->program->all_passes() : binding->launch.passes;
-    return latest_ = binding;
+    return binding;
 }
 
 std::shared_ptr<const Binding>
-Binder::bind_for_frame(const std::shared_ptr<const graph::Graph>& graph, const Shapes& shapes) {
-    std::shared_ptr<const Binding> binding = bind(graph, shapes);
+Binder::bind_for_frame(const std::shared_ptr<const graph::Graph>& graph, const Shapes& shapes,
+                       plan::Moment moment) {
+    std::shared_ptr<const Binding> binding = bind(graph, shapes, moment);
     if ((flags_ & PXW_GRAPH_KEEP_OLD_PLAN) == 0 || context_.traits().is_bound_to_thread) {
         return binding;
     }
     // A program that failed is given to the frame, which then reports why.
-    if (binding->is_compiling() && latest_for_frame_ &&
+    if (binding->is_compiling() && latest_for_frame_ && latest_for_frame_->graph != graph &&
         latest_for_frame_->program != binding->program && latest_for_frame_->shapes == shapes) {
         compile_in_background(binding);
-        return latest_for_frame_;
+        // Time goes on in the old state.
+        return latest_for_frame_->lowered.uses_time
+                   ? make_binding(latest_for_frame_->graph, shapes, moment)
+                   : latest_for_frame_;
     }
     return latest_for_frame_ = binding;
 }

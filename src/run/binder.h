@@ -9,6 +9,7 @@ namespace pxw::run {
 
 struct Shapes {
     std::vector<FrameShape> inputs;
+    std::vector<plan::Tags> input_tags;
     std::vector<std::optional<FrameShape>> outputs; ///< Nothing for one that is not wanted.
 
     bool operator==(const Shapes&) const = default;
@@ -18,12 +19,14 @@ struct Shapes {
 struct NaturalOutput {
     FrameShape shape = {.size = {}, .format = PXW_RGBA8}; ///< 0x0 if its branch is disabled.
     uint32_t origin = plan::none;                         ///< The input whose other tags it has.
+    plan::Tags tags = {};
 };
 
 /// One state of a graph, for frames of certain shapes: all that a frame needs in order to run.
 struct Binding {
     std::shared_ptr<const graph::Graph> graph;
     Shapes shapes;
+    plan::Moment moment; ///< It suits any other, unless `lowered` uses time.
     plan::Lowered lowered;
     std::shared_ptr<Program> program;
     /// The program for the other answer to whether joins agree in size, if the graph asks that.
@@ -46,16 +49,20 @@ public:
     /// `flags` are PXW_GRAPH_ bits.
     Binder(Context& context, uint32_t flags) : context_(context), flags_(flags) {}
 
-    std::vector<NaturalOutput> describe(const graph::Graph& graph, const Shapes& shapes);
+    std::vector<NaturalOutput> describe(const graph::Graph& graph, const Shapes& shapes,
+                                        plan::Moment moment);
     std::shared_ptr<const Binding> bind(const std::shared_ptr<const graph::Graph>& graph,
-                                        const Shapes& shapes);
+                                        const Shapes& shapes, plan::Moment moment);
     /// As bind(), but under PXW_GRAPH_KEEP_OLD_PLAN it gives the last binding that it gave while
     /// the new one compiles.
     std::shared_ptr<const Binding> bind_for_frame(const std::shared_ptr<const graph::Graph>& graph,
-                                                  const Shapes& shapes);
+                                                  const Shapes& shapes, plan::Moment moment);
 
 private:
-    plan::Lowered lower(const graph::Graph& graph, const Shapes& shapes, bool joins_agree);
+    plan::Lowered lower(const graph::Graph& graph, const Shapes& shapes, plan::Moment moment,
+                        bool joins_agree);
+    std::shared_ptr<const Binding> make_binding(const std::shared_ptr<const graph::Graph>& graph,
+                                                const Shapes& shapes, plan::Moment moment);
     std::shared_ptr<Program> program_for(const plan::Pipeline& pipeline);
     void check_plane_sizes(const Binding& binding) const;
     void compile_in_background(const std::shared_ptr<const Binding>& binding);

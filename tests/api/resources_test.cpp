@@ -70,11 +70,12 @@ TEST(Allocation, AFlowingGraphNeedsNone) {
     for (const char* backend : {"cpu", "vulkan"}) {
         const Context unvalidated(backend);
         Graph graph(unvalidated, std::string(grade) + ",gaussian_blur");
-        const std::array inputs = {Picture::flat(512, 300, {}), Picture::flat(512, 300, {})};
+        std::array inputs = {Picture::flat(512, 300, {}), Picture::flat(512, 300, {})};
         const Picture output(512, 300);
         const auto flow = [&] {
             const uint64_t before = allocations;
             for (size_t frame = 0; frame < 6; ++frame) {
+                inputs[frame % 2].time = {static_cast<int64_t>(frame), 25};
                 graph.run(inputs[frame % 2], output);
             }
             return allocations - before;

@@ -43,6 +43,14 @@ class Frame(Sized):
     ]
 
 
+class Hdr(Sized):
+    _fields_ = [
+        ("struct_size", c.c_uint32),
+        ("chromaticities", c.c_float * 8),
+        *fields(c.c_float, "min_nits max_nits max_content_nits max_frame_average_nits"),
+    ]
+
+
 class ContextDesc(Sized):
     _fields_ = [
         *fields(c.c_uint32, "struct_size flags"),
@@ -269,13 +277,14 @@ class Device:
         return result
 
 
-def natural(device, text, *inputs, transfer=0, form=STRAIGHT):
+def natural(device, text, *inputs, form=STRAIGHT, **tags):
     """The result in its natural format, with planes on the first axis, and its frame."""
     graph = device.graph(text)
     inputs = [np.ascontiguousarray(pixels) for pixels in inputs]
     frames = [frame_of(pixels, form) for pixels in inputs]
     for frame in frames:
-        frame.transfer = transfer
+        for name, value in tags.items():
+            setattr(frame, name, value)
     sources, target = pointers(frames), Frame()
     call("pxw_graph_describe_output", graph, sources, len(inputs), 0, c.byref(target))
     dtype = next(name for name, bits in SAMPLES.items() if bits == target.format & 0xFF00)

@@ -169,3 +169,22 @@ def test_reading_agrees_with_zscale(reference, siting, place):
     got = convert(reference, "null", kind, picture, None)[..., :3]
     # At the edges zscale mirrors.
     assert_near(got[1:-1, 1:-1], want.clip(0, 1)[1:-1, 1:-1], tolerance=1e-4)
+
+
+@pytest.mark.parametrize("height", [3, 5, 6, 8])
+def test_fields_keep_their_own_colors(device, height):
+    kind = Yuv("nv12", field_order=1)
+    picture = kind.flat(4, height, 120, 90, 150)
+    picture["U"][1::2], picture["V"][1::2] = 160, 110
+    rgba = convert(device, "null", kind, picture, None)
+    for field, chroma in enumerate([(90, 150), (160, 110)]):
+        want = kind.decode(kind.flat(4, height, 120, *chroma))
+        assert_near(rgba[field::2], want[field::2], tolerance=1e-5)
+    assert_codes(convert(device, "brightness=0", kind, picture, kind), picture, kind)
+
+
+def test_interlaced_chroma_lies_a_quarter_from_a_row_of_its_field(reference):
+    kind, whole = Yuv("yuv420p", field_order=1), Yuv("yuv444p")
+    picture = kind.flat(2, 8, 120, 0, 128) | {"U": np.array([[100], [100], [164], [164]])}
+    got = convert(reference, "null", kind, picture, whole)["U"][:, 0]
+    assert got.tolist() == [100, 100, 124, 108, 156, 140, 164, 164]

@@ -36,6 +36,7 @@ class Yuv:
     matrix: int = BT709
     range: int = LIMITED
     siting: int = LEFT
+    field_order: int = 0
 
     def __post_init__(self):
         planes, self.block, self.bits = LAYOUTS[self.name]
@@ -87,6 +88,7 @@ class Yuv:
         call("pxw_format_parse", self.name.encode(), c.byref(code))
         tags = {"matrix": self.matrix, "range": self.range, "siting": self.siting}
         frame = Frame(width=width, height=height, format=code.value, **tags)
+        frame.field_order = self.field_order
         for index, plane in enumerate(planes):
             frame.planes[index].data = plane.ctypes.data
         return frame
