@@ -226,7 +226,8 @@ TEST(Keyframes, SlipsAreNamed) {
              {"null=amount=0@0s linear 2@1s", "above the greatest value"},
              {"scale=method=area@0s linear lanczos@1s", "use hold, not linear"},
              {"tonemap=null@0s ease 400@1s", "0 numbers at 0s and 1 at 1s"}}) {
-        EXPECT_FAILS(Graph(context(), text), PXW_ERROR_PARAMETER, "parameter '", problem);
+        const std::string slip = text;
+        EXPECT_FAILS(Graph(context(), slip), PXW_ERROR_PARAMETER, "parameter '", problem);
     }
     for (const auto& [value, problem] : std::vector<std::pair<std::string, std::string>>{
              {R"({"keyframes": []})", "is empty"},
