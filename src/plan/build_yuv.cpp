@@ -30,7 +30,15 @@ bool only_copies(const Stage& stage) {
     }
     const ir::Function& apply = stage.filter->program.apply;
     const auto emit = std::ranges::find(apply.code, ir::Op::Emit, &ir::Inst::op);
-    return emit != apply.code.end() && apply[emit->args[0]].op == ir::Op::Own;
+    if (emit == apply.code.end() || apply[emit->args[0]].op != ir::Op::MakeQuad) {
+        return false;
+    }
+    uint32_t channel = 0;
+    return std::ranges::all_of(apply[emit->args[0]].args, [&](ir::Value value) {
+        const ir::Inst& lane = apply[value];
+        return lane.op == ir::Op::Lane && lane.imm == channel++ &&
+               apply[lane.args[0]].op == ir::Op::Own;
+    });
 }
 
 bool maps_each_color(const Stage& stage) {

@@ -157,12 +157,16 @@ def test_chroma_lies_where_its_tag_says(reference, siting, want):
     assert tuple(convert(reference, "null", kind, picture, whole)["U"][0]) == want
 
 
-@pytest.mark.parametrize(("siting", "place"), [(LEFT, "left"), (CENTER, "center"), (TOP_LEFT, "topleft")])
+@pytest.mark.parametrize(
+    ("siting", "place"), [(LEFT, "left"), (CENTER, "center"), (TOP_LEFT, "topleft")]
+)
 def test_reading_agrees_with_zscale(reference, siting, place):
     kind = Yuv("yuv420p", siting=siting)
     picture = kind.noise(32, 16)
     zscale = f"zscale=min=709:rin=limited:cin={place}:f=bilinear:r=full,format=gbrpf32le"
-    command = f"ffmpeg -v error -f rawvideo -pix_fmt yuv420p -s 32x16 -i - -vf {zscale} -f rawvideo -"
+    command = (
+        f"ffmpeg -v error -f rawvideo -pix_fmt yuv420p -s 32x16 -i - -vf {zscale} -f rawvideo -"
+    )
     given = b"".join(plane.tobytes() for plane in kind.to_planes(picture))
     made = subprocess.run(command.split(), input=given, capture_output=True, check=True).stdout
     want = np.moveaxis(np.frombuffer(made, np.float32).reshape(3, 16, 32)[[2, 0, 1]], 0, 2)

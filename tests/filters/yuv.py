@@ -136,10 +136,14 @@ class Yuv:
             for axis, length in enumerate(rgba.shape[:2]):
                 step, pixels = self.block[1 - axis], np.arange(-1, length + 1)
                 places = self.chroma_places(axis, -(-length // step))
-                reach = 0.5 if axis == 1 and not smooths_across and places[0] == 0 else step / 2 + 0.5
+                reach = (
+                    0.5 if axis == 1 and not smooths_across and places[0] == 0 else step / 2 + 0.5
+                )
                 weights = (reach - np.abs(pixels - places[:, None])).clip(0, 1)
                 padded = np.take(plane, pixels, axis, mode="clip")
-                plane = np.moveaxis(np.tensordot(weights / weights[0].sum(), padded, (1, axis)), 0, axis)
+                plane = np.moveaxis(
+                    np.tensordot(weights / weights[0].sum(), padded, (1, axis)), 0, axis
+                )
             return plane
 
         values = {"Y": yuv[..., 0], "A": rgba[..., 3]}
