@@ -128,7 +128,7 @@ class Yuv:
         return np.dstack([rgb, values["A"]]).clip(0, 1)
 
     def encode(self, rgba, smooths_across=True):
-        """Codes that are not yet rounded. Chroma is weighed by a triangle, cut to a block's size."""
+        """Codes that are not yet rounded. Chroma is the mean over a block around its place."""
         yuv = rgba[..., :3] @ self.from_rgb().T
         alpha = rgba[..., 3] if "A" in self.letters else np.ones(rgba.shape[:2])
 
