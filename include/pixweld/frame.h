@@ -40,12 +40,10 @@ enum {
     PXW_GRAY8 = PXW_GRAY | PXW_U8,
     PXW_RGBA16 = PXW_RGBA | PXW_U16,
     PXW_RGBA16F = PXW_RGBA | PXW_F16,
-    PXW_RGBA32F = PXW_RGBA | PXW_F32
-};
+    PXW_RGBA32F = PXW_RGBA | PXW_F32,
 
-/* YUV. Chroma's size is rounded up, and so is the width of the packed formats. */
-enum {
-    /* A plane each. Join one with PXW_U8, PXW_U10, PXW_U12 or PXW_U16. */
+    /* YUV. Chroma's size is rounded up, and so is the width of the packed formats.
+     * These have a plane each. Join one with PXW_U8, PXW_U10, PXW_U12 or PXW_U16. */
     PXW_YUV420 = 0x10,
     PXW_YUV422 = 0x11,
     PXW_YUV444 = 0x12,

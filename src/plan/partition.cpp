@@ -223,6 +223,12 @@ private:
         return source != none && stored_[source] && !at(source).scatters() ? source : root;
     }
 
+    /// As the planes of a YUV frame do. The kernel computes it once.
+    [[nodiscard]] bool write_one_result(StageId a, StageId b) const {
+        const auto source = [&](StageId sink) { return pipeline_.edges[at(sink).inputs[0]].stage; };
+        return is_output(a) && is_output(b) && source(a) == source(b);
+    }
+
     std::vector<Group> make_groups() {
         struct Growing {
             size_t group;
@@ -248,7 +254,9 @@ private:
                 last != open.end() && options_.fusion == Fusion::Full) {
                 Growing joined = last->second;
                 joined.written += alone.written;
-                joined.cone.length += alone.cone.length;
+                joined.cone.length += write_one_result(groups[joined.group].roots.back(), root)
+                                          ? 0
+                                          : alone.cone.length;
                 joined.cone.sources.insert(alone.cone.sources.begin(), alone.cone.sources.end());
                 if (fits_a_kernel(joined.cone, joined.written)) {
                     groups[joined.group].roots.push_back(root);
