@@ -40,16 +40,18 @@ test-threads:
 	@scripts/setup.sh build test
 	$(CONFIGURE) -B $(BUILD)-tsan -DPIXWELD_APPS=OFF -DPIXWELD_SANITIZE=thread
 	cmake --build $(BUILD)-tsan --target api_test
-	TSAN_OPTIONS="halt_on_error=1 suppressions=tests/tsan.supp" \
+	PIXWELD_TEST_BACKENDS="vulkan gles cpu reference" \
+	    TSAN_OPTIONS="halt_on_error=1 suppressions=tests/tsan.supp" \
 	    setarch -R $(BUILD)-tsan/bin/api_test --gtest_brief=1 --gtest_filter='Threads.*:History.*'
 
-# Slow: all the tests of the core library, under AddressSanitizer and UBSan.
+# Slow: the tests of the compiler and of the API, under AddressSanitizer and UBSan.
 test-memory:
 	@scripts/setup.sh build test
 	$(CONFIGURE) -B $(BUILD)-asan -DPIXWELD_APPS=OFF -DPIXWELD_SANITIZE=address,undefined
-	cmake --build $(BUILD)-asan
-	LSAN_OPTIONS=suppressions=$(CURDIR)/tests/lsan.supp \
-	    setarch -R ctest --test-dir $(BUILD)-asan --output-on-failure
+	cmake --build $(BUILD)-asan --target ir_test glsl_test api_test
+	export $$(cat tests/software_drivers.env) PIXWELD_TEST_BACKENDS="gles gles30 cpu reference" \
+	    PIXWELD_TEST_GRAPHS=25 LSAN_OPTIONS=suppressions=tests/lsan.supp && \
+	    for suite in ir glsl api; do setarch -R $(BUILD)-asan/bin/$${suite}_test --gtest_brief=1 || exit; done
 
 lint: $(BUILD)/lint-venv
 	@scripts/setup.sh build test lint

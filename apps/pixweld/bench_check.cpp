@@ -39,10 +39,24 @@ bool takes(pixweld::Graph& graph, const FrameBuffers& inputs) {
     return true;
 }
 
+/// As codes, since one step of chroma is two levels of blue.
+void append_yuv_samples(const FrameBuffer& frame, std::vector<float>& samples) {
+    const pxw_format_info info = pixweld::describe_format(frame.frame().format);
+    const bool is_high = (frame.frame().format & PXW_SAMPLE_MASK) == PXW_U10_HIGH;
+    const auto one = static_cast<float>((1U << (is_high ? 16 : info.sample_bits)) - 1);
+    for (size_t at = 0; at < frame.bytes().size(); at += info.sample_bytes) {
+        uint16_t code = 0;
+        std::memcpy(&code, &frame.bytes()[at], info.sample_bytes);
+        samples.push_back(static_cast<float>(code) / one);
+    }
+}
+
 std::vector<float> all_samples(const pixweld::Context& context, const FrameBuffers& frames) {
     std::vector<float> samples;
     for (const FrameBuffer& frame : frames) {
-        if (!frame.empty()) {
+        if (!frame.empty() && pixweld::describe_format(frame.frame().format).is_yuv != 0) {
+            append_yuv_samples(frame, samples);
+        } else if (!frame.empty()) {
             const FrameBuffer floats = reformat(context, frame.frame(), PXW_RGBA32F);
             const size_t end = samples.size();
             samples.resize(end + floats.bytes().size() / sizeof(float));
