@@ -116,6 +116,27 @@ class Benchmark:
                 f"\nCUDA's copy kernel: {copy}. Its pinned copies, both ways at once: {both_ways}."
             )
 
+    def video_on_gpu(self, devices: list[Report]) -> None:
+        """`pixweld bench` checks these outputs against `reference`."""
+        rows = [["Back end", "NV12", "RGBA8", "NV12 ÷ RGBA8", "Round trip of NV12"]]
+        for device in devices:
+            common = [
+                "-f",
+                WORKLOADS["grade"][0],
+                "-i",
+                self.scratch / "in.png",
+                "--size",
+                "3840x2160",
+            ]
+            common += ["--runs", self.args.runs, "--backend", device["backend"]]
+            nv12, rgba = (
+                self.pixweld("bench", *common, "--format", name) for name in ("nv12", "rgba8")
+            )
+            times = [reported(report, "kernel_ms") for report in (nv12, rgba)]
+            ratio = f"{nv12['kernel_ms'] / rgba['kernel_ms']:.2f}"
+            rows.append([f"`{device['backend']}`", *times, ratio, reported(nv12, "round_trip_ms")])
+        print_table("`grade` at 3840x2160", rows)
+
     def on_cpu(self, device: Report) -> None:
         rows = [
             [
@@ -172,6 +193,7 @@ def main() -> None:
             device for device in devices if device["kind"] == "gpu" and device["index"] == 0
         ]:
             benchmark.on_gpu(gpus)
+            benchmark.video_on_gpu(gpus)
         else:
             print("\nNo real GPU is timed.")
         for device in devices:

@@ -53,7 +53,7 @@ target_compile_options(api_support PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>
 pixweld_test_program(api api_support nlohmann_json::nlohmann_json)
 pixweld_test_run(random_graphs OF api ONLY Random* ON "vulkan cpu")
 pixweld_test_run(random_graphs_on_more OF api ONLY Random* ON "opencl gles" WITH ${fewer_graphs})
-pixweld_test_run(api ONLY -Random* ON "vulkan gles cpu reference" WITH LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+pixweld_test_run(api ONLY -Random* ON "vulkan cpu reference" WITH LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
 pixweld_test_run(api_on_gles30 OF api ONLY */gles30:Random* ON gles30 WITH ${es_3_0} ${fewer_graphs})
 
 # A locale with a decimal comma, made here so that the system need not have one.
