@@ -111,34 +111,37 @@ public:
     }
 
 private:
-    /// The two samples of chroma that the pixel lies between.
+    /// The pixel's block, and the two samples of chroma that it lies between.
     struct Axis {
-        Value nearest = ir::no_value;
-        Value side = ir::no_value;
-        Value other = ir::no_value; ///< None if it lies on the nearest.
-        Value weight = ir::no_value;
+        Value block;
+        Value side;
+        Value first;
+        Value second;
+        Value weight; ///< Of the second.
     };
 
     Axis chroma_axis(uint32_t axis) {
         const Value whole = pictures_.coordinate(axis);
         if (format_.chroma_block()[axis] == 1) {
-            return {whole};
+            return {whole, ir::no_value, whole, whole, ir::no_value};
         }
         if (axis == 1 && stage_.yuv.has_fields) {
             return rows_of_field(whole);
         }
-        Halved place = pictures_.place_in_block(axis);
-        if (place.side == ir::no_value) {
-            place = {b_.op(Op::Shr, whole, b_.i32(1)), b_.op(Op::And, whole, b_.i32(1))};
+        const Halved place = pictures_.place_in_block(axis);
+        const bool is_known = place.side != ir::no_value;
+        const Value side = is_known ? place.side : b_.op(Op::And, whole, b_.i32(1));
+        const auto block_at = [&](int32_t offset) {
+            const Value half =
+                b_.op(Op::Shr, b_.add(is_known ? side : whole, b_.i32(offset)), b_.i32(1));
+            return is_known ? b_.add(place.index, half) : half;
+        };
+        if (is_cosited(stage_.yuv.tags.siting, axis)) {
+            return {block_at(0), side, block_at(0), block_at(1), b_.f32(0.5F)};
         }
-        if (!is_cosited(stage_.yuv.tags.siting, axis)) {
-            const Value step = b_.sub(b_.add(place.side, place.side), b_.i32(1));
-            return {place.index, place.side, b_.add(place.index, step), b_.f32(0.25F)};
-        }
-        if (b_.constant_bits(place.side) == 0U) {
-            return {place.index, place.side};
-        }
-        return {place.index, place.side, b_.add(place.index, place.side), b_.f32(0.5F)};
+        const Value weight =
+            b_.select(b_.op(Op::Eq, side, b_.i32(0)), b_.f32(0.75F), b_.f32(0.25F));
+        return {block_at(0), side, block_at(-1), block_at(1), weight};
     }
 
     Axis rows_of_field(Value y) {
@@ -149,7 +152,8 @@ private:
         const Value other = b_.add(own_row, b_.sub(b_.mul(side, b_.i32(4)), b_.i32(2)));
         const Value distance =
             b_.op(Op::Abs, b_.sub(b_.convert(Type::F32, side), place_in_field(b_, field)));
-        return {nearest, side, row_or(b_, other, chroma_size_, nearest), scaled(b_, distance, 0.5)};
+        return {nearest, side, nearest, row_or(b_, other, chroma_size_, nearest),
+                scaled(b_, distance, 0.5)};
     }
 
     [[nodiscard]] Coding coding(Component component) const {
@@ -164,14 +168,14 @@ private:
         if (!format_.is_packed_yuv()) {
             return own(Luma);
         }
-        const Pixel pair = pictures_.fetch(plane_of(Luma), axes_[0].nearest, axes_[1].nearest);
+        const Pixel pair = pictures_.fetch(plane_of(Luma), axes_[0].block, axes_[1].block);
         const uint32_t first = format_.places[Luma].channel;
         return b_.select(b_.op(Op::Eq, axes_[0].side, b_.i32(0)), pair[first], pair[first + 2]);
     }
 
     template <typename At> Value along(const Axis& axis, const At& at) {
-        const Value nearest = at(axis.nearest);
-        return axis.other == ir::no_value ? nearest : b_.mix(nearest, at(axis.other), axis.weight);
+        const Value first = at(axis.first);
+        return axis.second == axis.first ? first : b_.mix(first, at(axis.second), axis.weight);
     }
 
     Value chroma_sample(Component component) {

@@ -318,6 +318,39 @@ Words Planes::fetch_run(uint32_t plane, const Reg& first, const Reg& y) {
     });
 }
 
+Words Planes::fetch_doubled(uint32_t plane, const Reg& x, const Reg& y) {
+    const Plane& from = planes_.at(plane);
+    if (y.varying || !x.varying || !std::has_single_bit(from.pixel_bytes) || from.pixel_bytes > 4) {
+        return fetch(plane, x, y);
+    }
+    const Reg start = row(from, y);
+    const Reg first = w_.first_lane(x);
+    const Reg is_inside = w_.compare("ult", first, from.run_starts);
+    const Units whole(from.pixel_bytes);
+    const std::string staged = w_.new_label("doubled");
+    for (uint32_t phase = 0; phase < 2; ++phase) {
+        const Reg halves =
+            w_.binary("lshr", w_.binary("add", w_.lane_numbers(), i32(phase)), i32(1));
+        const Reg strays = w_.any(w_.compare("ne", x, w_.binary("add", first, halves)));
+        const std::string fits = w_.new_label("pairs");
+        const std::string other = w_.new_label("no_pairs");
+        w_.branch(w_.binary("and", is_inside, w_.invert(strays)), fits, other);
+        w_.begin_block(fits);
+        std::vector<uint32_t> indexes(w_.step_pixels());
+        for (uint32_t lane = 0; lane < indexes.size(); ++lane) {
+            indexes[lane] = (lane + phase) / 2;
+        }
+        const Reg run = w_.load(whole.vector(indexes.size()), false, pixel(from, start, first), 1);
+        w_.store(shuffle(w_, whole, run, {run.type, "poison"}, indexes), staging(), 1);
+        w_.jump(staged);
+        w_.begin_block(other);
+    }
+    stage_scattered(from, pixel(from, start, clamp(x, from.last_x)));
+    w_.jump(staged);
+    w_.begin_block(staged);
+    return load_run(from, staging());
+}
+
 Words Planes::fetch(uint32_t plane, const Reg& x, const Reg& y) {
     const Plane& from = planes_.at(plane);
     const Reg start = row(from, y);

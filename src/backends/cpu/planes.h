@@ -25,6 +25,9 @@ public:
     /// Fetches a step's worth of neighbours, from the uniform column `first` on.
     Words fetch_run(uint32_t plane, const Reg& first, const Reg& y);
 
+    /// For columns that are probably each there twice, as those of chroma are. The row is uniform.
+    Words fetch_doubled(uint32_t plane, const Reg& x, const Reg& y);
+
 private:
     struct Plane {
         uint32_t pixel_bytes = 0;

@@ -158,6 +158,9 @@ private:
     Words fetch(Value value) {
         const ir::Inst& inst = function_[value];
         const Reg& y = arg(value, 1);
+        if (function_[inst.args[0]].op == Op::Shr) {
+            return planes_.fetch_doubled(inst.imm, arg(value, 0), y);
+        }
         const auto start = y.varying ? std::nullopt : start_of_run(inst.args[0]);
         return start ? planes_.fetch_run(inst.imm, *start, y)
                      : planes_.fetch(inst.imm, arg(value, 0), y);
