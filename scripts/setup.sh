@@ -7,7 +7,8 @@ declare -A packages=(
     [build]="g++ cmake ninja-build ccache pkg-config glslang-dev glslang-tools spirv-tools
              libvulkan-dev libvulkan-volk-dev libllvm16 libfmt-dev nlohmann-json3-dev libxxhash-dev
              libcli11-dev libegl-dev libgles-dev opencl-c-headers
-             libpng-dev zlib1g-dev libjpeg-dev libwebp-dev libtiff-dev liblcms2-dev libexif-dev"
+             libpng-dev zlib1g-dev libjpeg-dev libwebp-dev libtiff-dev liblcms2-dev libexif-dev
+             libavformat-dev libavcodec-dev libavdevice-dev libswscale-dev libswresample-dev"
     [test]="libgtest-dev libgmock-dev mesa-vulkan-drivers vulkan-validationlayers locales
             libegl1 libegl-mesa0 libgl1-mesa-dri pocl-opencl-icd ocl-icd-libopencl1
             libglx-dev libglx-mesa0 xvfb xauth

@@ -10,7 +10,7 @@ target_link_libraries(pixweld_cli PRIVATE
     pixweld pixweld_media CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt Threads::Threads)
 pixweld_warnings(pixweld_cli)
 
-# These two are slow to optimise, and run once.
+# These are slow to optimise, and run once.
 if(NOT MSVC)
-    set_source_files_properties(arguments.cpp json_output.cpp PROPERTIES COMPILE_OPTIONS -O0)
+    set_source_files_properties(arguments.cpp video_arguments.cpp json_output.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()

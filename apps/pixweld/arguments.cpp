@@ -1,10 +1,6 @@
 #include "console.h"
-#include "errors.h"
-#include "options.h"
+#include "option_kinds.h"
 
-#include <CLI/CLI.hpp>
-
-#include <charconv>
 #include <numeric>
 
 namespace cli {
@@ -23,13 +19,9 @@ constexpr const char* run_examples = R"(Examples:
   pixweld run -i photo.jpg -f contrast=1.2,vignette -o out.png
   pixweld run -i base.png -i top.png -f '[0][1]screen_blend' -o out.webp --lossless
   pixweld run -i in_%03d.png -f sepia -o out_%03d.png
-  pixweld run -f sepia -o '{name}-new.jpg' photos/*.jpg)";
-
-template <typename T> bool parse_number(std::string_view text, T& number) {
-    const char* end = text.data() + text.size();
-    const std::from_chars_result result = std::from_chars(text.data(), end, number);
-    return result.ec == std::errc() && result.ptr == end;
-}
+  pixweld run -f sepia -o '{name}-new.jpg' photos/*.jpg
+  pixweld run -i in.mp4 -f contrast=1.1,vignette -o out.mp4
+  pixweld run -i frame.yuv --size 1920x960 --format nv21 -f null -o frame.png)";
 
 Size parse_size(std::string_view text) {
     const size_t cross = text.find_first_of("xX");
@@ -44,14 +36,6 @@ Size parse_size(std::string_view text) {
     return size;
 }
 
-pxw_format parse_format(const std::string& name) {
-    pxw_format format = 0;
-    if (pxw_format_parse(name.c_str(), &format) != PXW_OK) {
-        fail_usage("--format: {}", pxw_last_error());
-    }
-    return format;
-}
-
 Setting parse_setting(const std::string& text) {
     const size_t equals = text.find('=');
     const size_t dot = text.rfind('.', equals);
@@ -59,54 +43,6 @@ Setting parse_setting(const std::string& text) {
         fail_usage("--set: '{}' is not NODE.KEY=VALUE", text);
     }
     return {text.substr(0, dot), text.substr(dot + 1, equals - dot - 1), text.substr(equals + 1)};
-}
-
-/// An option that takes one value each time, and so leaves the words after it alone.
-template <typename T, typename Parse>
-CLI::Option* add_repeated(CLI::App& app, const char* name, const char* value_name,
-                          std::vector<T>& values, Parse parse, const char* help) {
-    const auto store = [&values, parse](const CLI::results_t& texts) {
-        std::transform(texts.begin(), texts.end(), std::back_inserter(values), parse);
-        return true;
-    };
-    return app.add_option(name, store, help)->type_name(value_name)->take_all();
-}
-
-CLI::Option* add_paths(CLI::App& app, const char* name, std::vector<std::string>& paths,
-                       const char* help) {
-    return add_repeated(app, name, "FILE", paths, std::identity(), help);
-}
-
-/// CLI11's own conversion would take 010 for 8.
-template <typename T>
-CLI::Option* add_number(CLI::App& app, const char* name, T& number, std::type_identity_t<T> most,
-                        const char* help) {
-    const auto store = [name, &number, most](const CLI::results_t& texts) {
-        if (!parse_number(texts.front(), number) || number < 1 || number > most) {
-            fail_usage("{}: '{}' is not a whole number from 1 to {}", name, texts.front(), most);
-        }
-        return true;
-    };
-    return app.add_option(name, store, help)->type_name("N");
-}
-
-template <typename T>
-CLI::Option* add_choice(CLI::App& app, const char* name, T& chosen,
-                        const std::vector<std::pair<std::string, T>>& choices, const char* help) {
-    std::string names;
-    for (const auto& choice : choices) {
-        names += (names.empty() ? "" : "|") + choice.first;
-    }
-    const auto store = [=, &chosen](const CLI::results_t& texts) {
-        for (const auto& choice : choices) {
-            if (choice.first == texts.front()) {
-                chosen = choice.second;
-                return true;
-            }
-        }
-        fail_usage("{}: '{}' is not {}", name, texts.front(), names);
-    };
-    return app.add_option(name, store, help)->type_name(names);
 }
 
 CLI::Option* add_form(CLI::App& app, const char* name, Options& options, pxw_text_form form,
@@ -157,15 +93,18 @@ void add_max_pixels(CLI::App& app, Options& options) {
 void add_shapes(CLI::App& app, Options& options) {
     add_repeated(app, "--size", "WxH", options.sizes, parse_size,
                  "One for each input; the last serves the rest");
-    add_repeated(app, "--format", "FORMAT", options.formats, parse_format,
-                 "Likewise: rgba8, bgr16, gray16f, rgb32f_planar...");
+    add_repeated(
+        app, "--format", "FORMAT", options.formats,
+        [](const std::string& name) { return parse_format(name, "--format"); },
+        "Likewise: rgba8, bgr16, gray16f, rgb32f_planar...");
 }
 
 void add_run(CLI::App& app, Options& options) {
     app.add_option("files", options.batch, "A batch: each file in turn is input 0")
         ->type_name("FILE");
-    add_paths(app, "-i,--input", options.inputs, "An image or a sequence, for each input");
-    add_paths(app, "-o,--output", options.outputs, "A .png, .jpg, .webp or .tif, for each output");
+    add_paths(app, "-i,--input", options.inputs, "An image, a sequence or a video, for each input");
+    add_paths(app, "-o,--output", options.outputs,
+              "An image, a sequence or a video, for each output");
     app.add_option("--results", options.results, "Write a JSON line for each frame; - to print")
         ->type_name("FILE");
     app.add_flag("--timings", options.timings, "Report where each frame's time went");
@@ -173,12 +112,17 @@ void add_run(CLI::App& app, Options& options) {
     add_engine(app, options);
 
     app.option_defaults()->group("Encoding");
-    add_number(app, "--quality", options.quality, 100, "Of JPEG and WebP, 1 to 100 (default: 90)");
-    app.add_flag("--lossless", options.lossless, "Write lossless WebP");
+    add_number(app, "--quality", options.quality, 100,
+               "Of JPEG, WebP and video, 1 to 100 (default: 90)");
+    app.add_flag("--lossless", options.lossless, "Write lossless WebP or video");
     add_number(app, "--effort", options.effort, 9, "1 to 9: more time for smaller files");
     add_choice<pxw_format>(app, "--depth", options.depth,
                            {{"8", PXW_U8}, {"16", PXW_U16}, {"16f", PXW_F16}, {"32f", PXW_F32}},
                            "Bits in a sample (default: as the inputs)");
+
+    app.option_defaults()->group("Video in: raw frames and cameras");
+    add_shapes(app, options);
+    add_video_options(app, options.video);
     app.footer(run_examples);
 }
 
@@ -211,7 +155,7 @@ void add_commands(CLI::App& app, Options& options) {
             options.command = command;
         });
     };
-    add_run(add("run", Command::Run, "Filter images"), options);
+    add_run(add("run", Command::Run, "Filter images or video"), options);
 
     CLI::App& filters = add("filters", Command::Filters, "List the filters, or describe one");
     filters.add_option("name", options.filter_name, "A filter")->type_name("NAME");
@@ -219,6 +163,7 @@ void add_commands(CLI::App& app, Options& options) {
 
     add_json(add("devices", Command::Devices, "List the devices, and why any are missing"),
              options);
+    add("cameras", Command::Cameras, "List the cameras and their modes");
     add_explain(add("explain", Command::Explain, "Show a graph's passes and kernels"), options);
     add_bench(add("bench", Command::Bench, "Time a graph against a plain copy"), options);
 
@@ -306,6 +251,11 @@ std::optional<Options> parse_arguments(int argc, const char* const* argv) {
         fail_usage("a command is needed\n\n{}", app.help());
     }
     check_command(*app.get_subcommands().front());
+    for (const CLI::Option* option : app.get_subcommands().front()->get_options()) {
+        if (option->count() != 0 && option->get_group().starts_with(video_group)) {
+            options.video.one_given = option->get_name();
+        }
+    }
     return options;
 }
 

@@ -21,6 +21,18 @@ void erase_bar() {
     }
 }
 
+void remove_bar() {
+    const std::lock_guard lock(stderr_mutex);
+    erase_bar();
+    bar_on_screen.clear();
+}
+
+void replace_bar(std::string bar) {
+    bar.resize(std::max(bar.size(), bar_on_screen.size()), ' ');
+    std::fprintf(stderr, "\r%s", bar.c_str());
+    bar_on_screen = std::move(bar);
+}
+
 void report_line(const char* label, std::string_view message) noexcept {
     const std::lock_guard lock(stderr_mutex);
     erase_bar();
@@ -65,11 +77,7 @@ ProgressBar::ProgressBar(size_t total)
     draw();
 }
 
-ProgressBar::~ProgressBar() {
-    const std::lock_guard lock(stderr_mutex);
-    erase_bar();
-    bar_on_screen.clear();
-}
+ProgressBar::~ProgressBar() { remove_bar(); }
 
 void ProgressBar::advance() {
     const std::lock_guard lock(stderr_mutex);
@@ -88,9 +96,31 @@ void ProgressBar::draw() {
         const double seconds_each = clock_.milliseconds() / 1000 / static_cast<double>(done_);
         bar += fmt::format(", {:.0f} s left", seconds_each * static_cast<double>(total_ - done_));
     }
-    bar.resize(std::max(bar.size(), bar_on_screen.size()), ' ');
-    std::fprintf(stderr, "\r%s", bar.c_str());
-    bar_on_screen = std::move(bar);
+    replace_bar(std::move(bar));
+}
+
+VideoProgress::VideoProgress(double duration)
+    : duration_(duration), visible_(isatty(STDERR_FILENO) != 0) {}
+
+VideoProgress::~VideoProgress() { remove_bar(); }
+
+void VideoProgress::show(size_t frames, double seconds, size_t dropped) {
+    const double elapsed = clock_.milliseconds() / 1000;
+    if (!visible_ || elapsed < next_draw_) {
+        return;
+    }
+    next_draw_ = elapsed + 0.2;
+    std::string bar = fmt::format("{}, {:.1f} s, {:.0f} fps", counted(frames, "frame"), seconds,
+                                  static_cast<double>(frames) / elapsed);
+    if (duration_ > 0 && seconds > 0) {
+        constexpr int width = 20;
+        const double share = std::min(1.0, seconds / duration_);
+        bar = fmt::format("[{:-<{}}] {}, {:.0f} s left",
+                          std::string(static_cast<size_t>(width * share), '#'), width, bar,
+                          elapsed * (1 - share) / share);
+    }
+    const std::lock_guard lock(stderr_mutex);
+    replace_bar(dropped == 0 ? bar : fmt::format("{}, {} dropped", bar, dropped));
 }
 
 } // namespace cli

@@ -28,6 +28,24 @@ private:
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
+/// Shows on a terminal, a few times a second.
+class VideoProgress {
+public:
+    /// In seconds of video, or 0 if that is unknown.
+    explicit VideoProgress(double duration);
+    VideoProgress(const VideoProgress&) = delete;
+    VideoProgress& operator=(const VideoProgress&) = delete;
+    ~VideoProgress();
+
+    void show(size_t frames, double seconds, size_t dropped);
+
+private:
+    double duration_;
+    bool visible_;
+    Stopwatch clock_;
+    double next_draw_ = 0;
+};
+
 /// Shows only for more than one step, and on a terminal.
 class ProgressBar {
 public:

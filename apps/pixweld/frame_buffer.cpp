@@ -12,6 +12,8 @@ pixweld::Frame without_pixels(pixweld::Frame frame) {
     return frame;
 }
 
+size_t blocks_in(uint32_t pixels, uint32_t block) { return (size_t{pixels} + block - 1) / block; }
+
 } // namespace
 
 size_t byte_count(const pxw_frame& frame) {
@@ -19,7 +21,12 @@ size_t byte_count(const pxw_frame& frame) {
         return 0;
     }
     const pxw_format_info info = pixweld::describe_format(frame.format);
-    return size_t{frame.width} * frame.height * info.channel_count * info.sample_bytes;
+    size_t total = 0;
+    for (uint32_t i = 0; i < info.plane_count; ++i) {
+        total += blocks_in(frame.width, info.block_width[i]) *
+                 blocks_in(frame.height, info.block_height[i]) * info.pixel_bytes[i];
+    }
+    return total;
 }
 
 FrameBuffer::FrameBuffer(const pxw_frame& like) : frame_(without_pixels(like)) {
@@ -46,9 +53,9 @@ void FrameBuffer::allocate_ordinary() {
     const pxw_format_info info = pixweld::describe_format(frame_.format);
     uint8_t* next = ordinary_.get();
     for (uint32_t i = 0; i < info.plane_count; ++i) {
-        const ptrdiff_t row_bytes = ptrdiff_t{frame_.width} * info.pixel_bytes[i];
-        frame_.planes[i] = {next, row_bytes, 0};
-        next += row_bytes * frame_.height;
+        const size_t row_bytes = blocks_in(frame_.width, info.block_width[i]) * info.pixel_bytes[i];
+        frame_.planes[i] = {next, static_cast<ptrdiff_t>(row_bytes), 0};
+        next += row_bytes * blocks_in(frame_.height, info.block_height[i]);
     }
 }
 

@@ -13,6 +13,10 @@ namespace {
 std::atomic<int> holders;
 std::atomic<int> pending_signal;
 
+std::atomic<bool> takes_requests;
+std::atomic<int> requested_by;
+std::atomic<int> request_count;
+
 /// Dying of the signal itself tells a shell to stop its loop as well.
 void end_if_due() {
     if (const int signal = pending_signal; signal != 0 && holders == 0) {
@@ -22,6 +26,11 @@ void end_if_due() {
 }
 
 void on_signal(int signal) {
+    // Two are no sign of impatience: `timeout` signals both its child and the child's group.
+    if (takes_requests && ++request_count < 3) {
+        requested_by = signal;
+        return;
+    }
     pending_signal = signal;
     end_if_due();
 }
@@ -53,5 +62,19 @@ InterruptsHeld::InterruptsHeld() {
 }
 
 InterruptsHeld::~InterruptsHeld() { release(); }
+
+InterruptsAsRequests::InterruptsAsRequests() {
+    std::signal(SIGPIPE, SIG_IGN); // A reader that goes away is then an error like any other.
+    takes_requests = true;
+}
+
+InterruptsAsRequests::~InterruptsAsRequests() {
+    takes_requests = false;
+    if (requested_by != 0) {
+        on_signal(requested_by);
+    }
+}
+
+bool was_asked_to_stop() { return requested_by != 0; }
 
 } // namespace cli

@@ -14,4 +14,16 @@ public:
     ~InterruptsHeld();
 };
 
+/// Turns them into a request to stop, so that a video can be finished, and ends the program after
+/// that. The third one ends it at once.
+class InterruptsAsRequests {
+public:
+    InterruptsAsRequests();
+    InterruptsAsRequests(const InterruptsAsRequests&) = delete;
+    InterruptsAsRequests& operator=(const InterruptsAsRequests&) = delete;
+    ~InterruptsAsRequests();
+};
+
+bool was_asked_to_stop();
+
 } // namespace cli

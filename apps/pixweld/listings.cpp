@@ -3,6 +3,9 @@
 #include "console.h"
 #include "errors.h"
 #include "json_output.h"
+#include "sequences.h"
+
+#include <pixweld/media_video.h>
 
 #include <algorithm>
 #include <cmath>
@@ -124,6 +127,18 @@ void devices_command(const Options& options) {
             print(fmt::format("{:10}    {}", "", device.limits));
         }
     }
+}
+
+void cameras_command() {
+    std::string text;
+    const auto add = [](const pxw_camera_info* camera, void* list) {
+        std::string entry =
+            fmt::format("{}  {}\n{}", camera->location, camera->description, camera->modes);
+        entry.erase(entry.find_last_not_of(" \n") + 1);
+        *static_cast<std::string*>(list) += replace_all(entry, "\n", "\n    ") + "\n";
+    };
+    pixweld::check(pxw_camera_list(add, &text));
+    print(text.empty() ? "No camera was found." : text);
 }
 
 } // namespace cli

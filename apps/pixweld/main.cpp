@@ -2,6 +2,7 @@
 #include "console.h"
 #include "errors.h"
 #include "interrupts.h"
+#include "video_run.h"
 
 namespace {
 
@@ -10,7 +11,13 @@ constexpr int exit_usage = 2;
 
 bool carry_out(const cli::Options& options) {
     switch (options.command) {
-    case cli::Command::Run: return cli::run_command(options);
+    case cli::Command::Run:
+        if (!cli::involves_video(options)) {
+            return cli::run_command(options);
+        }
+        cli::run_video(options);
+        break;
+    case cli::Command::Cameras: cli::cameras_command(); break;
     case cli::Command::Filters: cli::filters_command(options); break;
     case cli::Command::Devices: cli::devices_command(options); break;
     case cli::Command::Explain: cli::explain_command(options); break;

@@ -8,7 +8,7 @@
 
 namespace cli {
 
-enum class Command : uint8_t { Run, Filters, Devices, Explain, Bench, Graph };
+enum class Command : uint8_t { Run, Filters, Devices, Cameras, Explain, Bench, Graph };
 
 struct Size {
     uint32_t width;
@@ -19,6 +19,44 @@ struct Setting {
     std::string node;
     std::string key;
     std::string value;
+};
+
+/// Tags that the user names. 0: not named.
+struct ColorTags {
+    pxw_matrix matrix = 0;
+    pxw_range range = 0;
+    pxw_transfer transfer = 0;
+    pxw_primaries primaries = 0;
+};
+
+/// Times are in seconds.
+struct VideoOptions {
+    std::string one_given; ///< The name of an option that only video takes, if any was given.
+
+    std::vector<std::string> input_containers;
+    std::vector<std::string> input_options;
+    pxw_fraction input_rate = {};
+    bool mjpeg = false;
+    ColorTags input_tags;
+    double start = 0;
+    double duration = 0;
+    bool deinterlace = true;
+    bool square_pixels = false;
+    bool skip_damage = false;
+
+    std::string container;
+    std::string codec;
+    std::vector<std::string> output_options;
+    pxw_format pixel_format = 0;
+    pxw_fraction fps = {};
+    pxw_fraction pixel_aspect = {};
+    ColorTags output_tags;
+    uint32_t kilobits = 0;
+    bool no_audio = false;
+
+    double timeout = 10;
+    double reconnect = 10;
+    std::optional<bool> drop_frames;
 };
 
 /// What the command line asked for. Each command takes only some of it.
@@ -51,6 +89,7 @@ struct Options {
     bool lossless = false;
     pxw_format depth = 0; ///< A sample type, or 0 for the inputs' own.
     bool timings = false;
+    VideoOptions video;
 
     std::vector<Size> sizes;
     std::vector<pxw_format> formats;

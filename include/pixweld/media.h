@@ -91,7 +91,7 @@ typedef struct pxw_image_write_desc {
     void* log_user;
 } pxw_image_write_desc;
 
-/* Encodes a host frame of any format, upright and at the nearest depth that the file holds. JPEG
+/* Encodes an RGB or grey host frame, upright and at the nearest depth that the file holds. JPEG
  * is flattened over white. The ICC profile is kept byte for byte, except that RGB pixels never get
  * a grey one: they get an RGB profile with its tone curve, or none if that is sRGB's. `desc` may
  * be NULL. */

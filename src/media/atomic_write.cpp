@@ -63,64 +63,57 @@ Target find_target(const std::string& path) {
     return target;
 }
 
-/// A file beside its target, which is removed unless it is renamed.
-class Temporary {
-public:
-    explicit Temporary(Target target) : target_(std::move(target)) {
-        std::random_device random;
-        path_ = target_.path.parent_path() /
-                fmt::format(".pixweld-{:08x}{:08x}.tmp", random(), random());
-        // What replaces a private file must not be open to others meanwhile.
-        descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                             target_.old_file ? 0600 : 0666);
-        check_call(descriptor_);
-    }
-    Temporary(const Temporary&) = delete;
-    Temporary& operator=(const Temporary&) = delete;
-    ~Temporary() {
-        if (descriptor_ >= 0) {
-            ::close(descriptor_);
-        }
-        if (!path_.empty()) {
-            ::unlink(path_.c_str());
-        }
-    }
+} // namespace
 
-    void fill(ByteView bytes) {
-        while (!bytes.empty()) {
-            const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-            if (written >= 0 || errno != EINTR) {
-                check_call(written);
-                bytes = bytes.subspan(written);
-            }
-        }
-        if (target_.old_file) {
-            take_over_from(*target_.old_file);
-        }
-        check_call(::close(std::exchange(descriptor_, -1)));
-    }
+Temporary::Temporary(const std::string& path) {
+    const Target target = find_target(path);
+    target_ = target.path.string();
+    old_file_ = target.old_file;
+    std::random_device random;
+    path_ =
+        (target.path.parent_path() / fmt::format(".pixweld-{:08x}{:08x}.tmp", random(), random()))
+            .string();
+    // What replaces a private file must not be open to others meanwhile.
+    descriptor_ =
+        ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old_file_ ? 0600 : 0666);
+    check_call(descriptor_);
+}
 
-    void rename() {
-        check_call(::rename(path_.c_str(), target_.path.c_str()));
-        path_.clear();
+Temporary::~Temporary() {
+    if (descriptor_ >= 0) {
+        ::close(descriptor_);
     }
+    if (!path_.empty()) {
+        ::unlink(path_.c_str());
+    }
+}
 
-private:
-    void take_over_from(const struct stat& old_file) const {
+void Temporary::close() {
+    if (old_file_) {
         // These may fail: only root gives files away, and some file systems have no permissions.
-        std::ignore = ::fchown(descriptor_, static_cast<uid_t>(-1), old_file.st_gid);
-        std::ignore = ::fchown(descriptor_, old_file.st_uid, static_cast<gid_t>(-1));
-        std::ignore = ::fchmod(descriptor_, old_file.st_mode & 0777U);
+        std::ignore = ::fchown(descriptor_, static_cast<uid_t>(-1), old_file_->st_gid);
+        std::ignore = ::fchown(descriptor_, old_file_->st_uid, static_cast<gid_t>(-1));
+        std::ignore = ::fchmod(descriptor_, old_file_->st_mode & 0777U);
         // Otherwise a power cut could lose both the old content and the new.
         check_call(::fsync(descriptor_));
     }
+    check_call(::close(std::exchange(descriptor_, -1)));
+}
 
-    Target target_;
-    fs::path path_;
-    int descriptor_ = -1;
-};
+void Temporary::rename() {
+    check_call(::rename(path_.c_str(), target_.c_str()));
+    path_.clear();
+}
 
-} // namespace
+void write_fully(int descriptor, ByteView bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+        if (written >= 0 || errno != EINTR) {
+            check_call(written);
+            bytes = bytes.subspan(written);
+        }
+    }
+}
 
 void check_writable(const std::string& path) {
     about_file(path, [&] { find_target(path); });
@@ -129,8 +122,11 @@ void check_writable(const std::string& path) {
 void write_atomically(std::span<const pxw_file* const> files) {
     std::deque<Temporary> temporaries;
     for (const pxw_file* file : files) {
-        about_file(file->path,
-                   [&] { temporaries.emplace_back(find_target(file->path)).fill(file->bytes); });
+        about_file(file->path, [&] {
+            Temporary& temporary = temporaries.emplace_back(file->path);
+            write_fully(temporary.descriptor(), file->bytes);
+            temporary.close();
+        });
     }
     for (size_t i = 0; i < files.size(); ++i) {
         about_file(files[i]->path, [&] { temporaries[i].rename(); });

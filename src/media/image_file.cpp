@@ -2,6 +2,7 @@
 
 #include "color.h"
 #include "failure.h"
+#include "locations.h"
 #include "pixel_view.h"
 
 #include <algorithm>
@@ -126,6 +127,22 @@ const Codec& codec_for_extension(std::string_view path) {
         }
     }
     fail(PXW_ERROR_UNSUPPORTED, "the extension is not .png, .jpg, .jpeg, .webp, .tif or .tiff");
+}
+
+bool looks_like_image(const std::string& path) {
+    const Owned<std::FILE, fclose> file(std::fopen(path.c_str(), "rb"));
+    Bytes start;
+    if (file) {
+        read_more(file.get(), signature_size, start);
+    }
+    const std::string_view text(reinterpret_cast<const char*>(start.data()), start.size());
+    const std::string extension = "." + extension_of(path);
+    // Raw frames may start with any bytes, and MJPEG starts as a JPEG does.
+    return !names_raw_frames(path) && extension != ".mjpeg" &&
+           std::any_of(codecs.begin(), codecs.end(), [&](const Codec* codec) {
+               return codec->recognises(text) || codec->extensions[0] == extension ||
+                      codec->extensions[1] == extension;
+           });
 }
 
 Bytes encode_image(const std::string& path, const pxw_frame& frame,

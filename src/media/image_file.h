@@ -16,6 +16,8 @@ struct Image {
 };
 
 Image read_image(const std::string& path, uint64_t max_pixels);
+/// By the content or the name of an ordinary file.
+bool looks_like_image(const std::string& path);
 
 const Codec& codec_for_extension(std::string_view path);
 Bytes encode_image(const std::string& path, const pxw_frame& frame,

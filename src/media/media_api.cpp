@@ -1,4 +1,5 @@
 // The C interface: it checks arguments and stops exceptions.
+#include "api_checks.h"
 #include "atomic_write.h"
 #include "color.h"
 #include "failure.h"
@@ -13,36 +14,6 @@ struct pxw_image {
 };
 
 namespace {
-
-template <typename Work> pxw_status guard(const Work& work) noexcept {
-    try {
-        work();
-        return PXW_OK;
-    } catch (const pixweld::Error& error) {
-        return pxw_fail(error.status(), error.what());
-    } catch (const std::bad_alloc&) {
-        return pxw_fail(PXW_ERROR_MEMORY, "out of memory");
-    } catch (const std::exception& error) {
-        return pxw_fail(PXW_ERROR_INTERNAL, error.what());
-    } catch (...) {
-        return pxw_fail(PXW_ERROR_INTERNAL, "a callback threw an exception");
-    }
-}
-
-void require(const void* pointer, const char* name) {
-    if (pointer == nullptr) {
-        fail(PXW_ERROR_ARGUMENT, "`{}` is NULL", name);
-    }
-}
-
-/// A copy of the caller's struct, or the defaults for NULL.
-template <typename T> T read_struct(const T* given, const char* name) {
-    if (given != nullptr && given->struct_size < sizeof(T)) {
-        fail(PXW_ERROR_ARGUMENT, "the struct_size of `{}` is {}, not {}", name, given->struct_size,
-             sizeof(T));
-    }
-    return given != nullptr ? *given : T{};
-}
 
 pxw_frame describe(const Picture& picture) {
     const Layout& layout = picture.layout;
@@ -104,7 +75,6 @@ pxw_status pxw_image_read(const char* path, const pxw_image_read_desc* desc, pxw
     return guard([&] {
         require(path, "path");
         require(image, "image");
-        constexpr uint64_t default_max_pixels = uint64_t{1} << 28U;
         const uint64_t max_pixels = read_struct(desc, "desc").max_pixels;
         Image read = about_file(path, [&] {
             return read_image(path, max_pixels != 0 ? max_pixels : default_max_pixels);

@@ -58,6 +58,10 @@ void copy_row(const uint8_t* from, ptrdiff_t from_step, uint8_t* to, ptrdiff_t t
 
 PixelView::PixelView(const pxw_frame& frame) : width_(frame.width), height_(frame.height) {
     const pxw_format_info info = pixweld::describe_format(frame.format);
+    if (info.is_yuv != 0) {
+        fail(PXW_ERROR_FRAME, "an image file takes RGB or grey, not {}; a graph converts it",
+             info.name);
+    }
     if (frame.memory != PXW_MEMORY_HOST) {
         fail(PXW_ERROR_FRAME, "the frame is not in host memory");
     }

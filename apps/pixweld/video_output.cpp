@@ -1,0 +1,165 @@
+#include "video_output.h"
+
+#include "console.h"
+#include "errors.h"
+#include "image_files.h"
+#include "interrupts.h"
+
+namespace cli {
+namespace {
+
+bool is_hdr(const pxw_frame& frame) {
+    return frame.transfer == PXW_TRANSFER_PQ || frame.transfer == PXW_TRANSFER_HLG;
+}
+
+void write_image(const std::string& path, const VideoFrame& picture, const Options& options) {
+    std::vector<File> files;
+    files.push_back(encode_image(path, picture.frame, nullptr, options));
+    write_files(files);
+}
+
+} // namespace
+
+bool is_video_output(const Options& options, const std::string& path) {
+    pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
+    return pxw_sink_is_video(path.c_str()) != 0 ||
+           (!options.video.container.empty() &&
+            pxw_image_type_describe(path.c_str(), &type) != PXW_OK);
+}
+
+VideoOutput::VideoOutput(const Options& options, const std::string& path,
+                         const pixweld::Context& context, const VideoInput* leader)
+    : options_(options), path_(path), pool_(context), resizer_(context),
+      next_number_(leader != nullptr ? leader->first_number() : 0) {
+    if (is_video_output(options, path)) {
+        open_sink(leader);
+    } else {
+        pattern_ = find_pattern(path);
+        pixweld::check(pxw_file_check((pattern_ ? pattern_->at(next_number_) : path).c_str()));
+    }
+}
+
+void VideoOutput::open_sink(const VideoInput* leader) {
+    const VideoOptions& video = options_.video;
+    const std::vector<const char*> extra = null_terminated(video.output_options);
+    pxw_sink_desc desc = PXW_INIT(pxw_sink_desc);
+    desc.flags = (options_.lossless ? uint32_t{PXW_SINK_LOSSLESS} : 0U) |
+                 (video.no_audio ? uint32_t{PXW_SINK_NO_AUDIO} : 0U);
+    desc.location = path_.c_str();
+    desc.container = video.container.c_str();
+    desc.codec = video.codec.c_str();
+    desc.options = extra.data();
+    desc.carry_from = leader != nullptr ? leader->source() : nullptr;
+    if (path_ == "-" && video.container.empty() && desc.carry_from != nullptr &&
+        leader->info().container == std::string_view("raw")) {
+        desc.container = "raw";
+    }
+    desc.format = video.pixel_format;
+    desc.frame_rate =
+        video.fps.denominator != 0 || desc.carry_from != nullptr ? video.fps : video.input_rate;
+    desc.quality = options_.quality;
+    desc.effort = options_.effort;
+    desc.bit_rate = uint64_t{1000} * video.kilobits;
+    desc.threads = options_.threads;
+    desc.timeout = video.timeout;
+    desc.reconnect = video.reconnect;
+    desc.should_stop = [](void*) -> uint32_t { return was_asked_to_stop() ? 1 : 0; };
+    desc.log = report_log;
+    pxw_sink* sink = nullptr;
+    pixweld::check(pxw_sink_open(&desc, &sink));
+    sink_.reset(sink);
+}
+
+VideoFrame VideoOutput::make_frame(pixweld::Frame natural, const pxw_frame* leading) {
+    if (natural.width == 0 || is_full()) {
+        return {};
+    }
+    natural.icc_profile = nullptr;
+    natural.icc_profile_size = 0;
+    const pixweld::Frame shape =
+        sink_ ? shape_for_sink(natural, leading) : shape_for_image(natural);
+    if (!first_) {
+        first_ = shape;
+        first_->hdr = nullptr;
+        if (is_hdr(shape) && (!sink_ || pixweld::describe_format(shape.format).sample_bits == 8)) {
+            report_warning(path_ +
+                           ": the picture is HDR, which does not suit it; add the filter tonemap");
+        }
+    }
+    return pool_.take(shape);
+}
+
+pixweld::Frame VideoOutput::shape_for_sink(const pixweld::Frame& natural,
+                                           const pxw_frame* leading) {
+    const VideoOptions& video = options_.video;
+    pixweld::Frame shape = natural;
+    if (first_) { // A file has one format and one set of tags.
+        shape = *first_;
+        shape.width = natural.width;
+        shape.height = natural.height;
+        shape.time = natural.time;
+        shape.hdr = natural.hdr;
+        shape.field_order = natural.field_order;
+        return shape;
+    }
+    if (leading != nullptr) {
+        // A logo's alpha, or a still behind the video, is no reason for another format.
+        shape.format = leading->format;
+        shape.matrix = shape.matrix != 0 ? shape.matrix : leading->matrix;
+        shape.range = leading->range;
+        shape.chroma_siting = leading->chroma_siting;
+        if (is_hdr(*leading) && !is_hdr(shape) && shape.primaries == PXW_PRIMARIES_BT709) {
+            // It was tone-mapped, for players that take nothing but ordinary video.
+            shape.format = options_.lossless ? shape.format : pxw_format{PXW_I420};
+            shape.chroma_siting = PXW_SITING_LEFT;
+            shape.matrix = PXW_MATRIX_BT709;
+        }
+    }
+    shape.matrix = video.output_tags.matrix != 0 ? video.output_tags.matrix : shape.matrix;
+    shape.range = video.output_tags.range != 0 ? video.output_tags.range : shape.range;
+    shape.pixel_aspect =
+        video.pixel_aspect.denominator != 0 ? video.pixel_aspect : shape.pixel_aspect;
+    shape.alpha = options_.raw_alpha ? PXW_ALPHA_RAW : PXW_ALPHA_STRAIGHT;
+    pixweld::check(pxw_sink_prepare(sink_.get(), &shape));
+    return shape;
+}
+
+pixweld::Frame VideoOutput::shape_for_image(pixweld::Frame natural) const {
+    if (const pxw_format_info info = pixweld::describe_format(natural.format); info.is_yuv != 0) {
+        natural.format = info.sample_bytes == 1 ? PXW_RGBA8 : PXW_RGBA16;
+    }
+    natural.matrix = natural.range = natural.chroma_siting = 0;
+    return frame_for_file(natural, output_type(path_, options_), options_);
+}
+
+void VideoOutput::write(const VideoFrame& picture) {
+    const pxw_frame& frame = picture.frame;
+    has_written_ = is_writing_ = true;
+    if (pattern_) {
+        write_image(pattern_->at(next_number_++), picture, options_);
+    } else if (!sink_) {
+        still_ = picture;
+    } else if (frame.width == first_->width && frame.height == first_->height) {
+        pixweld::check(pxw_sink_write(sink_.get(), &frame, picture.duration));
+    } else {
+        pxw_frame shape = frame;
+        shape.width = first_->width;
+        shape.height = first_->height;
+        const VideoFrame resized =
+            resizer_.run(fmt::format("scale={}:{}", shape.width, shape.height), picture, shape);
+        pixweld::check(pxw_sink_write(sink_.get(), &resized.frame, picture.duration));
+    }
+    is_writing_ = false;
+}
+
+void VideoOutput::finish() {
+    if (!has_written_) {
+        report(fmt::format("{} was not written: its branch is disabled", path_));
+    } else if (sink_) {
+        pixweld::check(pxw_sink_finish(sink_.get()));
+    } else if (still_) {
+        write_image(path_, *still_, options_);
+    }
+}
+
+} // namespace cli

@@ -1,0 +1,40 @@
+// What each function of the C interface does first.
+#pragma once
+
+#include "failure.h"
+
+namespace pxw::media {
+
+constexpr uint64_t default_max_pixels = uint64_t{1} << 28U;
+
+template <typename Work> pxw_status guard(const Work& work) noexcept {
+    try {
+        work();
+        return PXW_OK;
+    } catch (const pixweld::Error& error) {
+        return pxw_fail(error.status(), error.what());
+    } catch (const std::bad_alloc&) {
+        return pxw_fail(PXW_ERROR_MEMORY, "out of memory");
+    } catch (const std::exception& error) {
+        return pxw_fail(PXW_ERROR_INTERNAL, error.what());
+    } catch (...) {
+        return pxw_fail(PXW_ERROR_INTERNAL, "a callback threw an exception");
+    }
+}
+
+inline void require(const void* pointer, const char* name) {
+    if (pointer == nullptr) {
+        fail(PXW_ERROR_ARGUMENT, "`{}` is NULL", name);
+    }
+}
+
+/// A copy of the caller's struct, or the defaults for NULL.
+template <typename T> T read_struct(const T* given, const char* name) {
+    if (given != nullptr && given->struct_size < sizeof(T)) {
+        fail(PXW_ERROR_ARGUMENT, "the struct_size of `{}` is {}, not {}", name, given->struct_size,
+             sizeof(T));
+    }
+    return given != nullptr ? *given : T{};
+}
+
+} // namespace pxw::media

@@ -1,0 +1,162 @@
+#include "av.h"
+
+#include <algorithm>
+#include <array>
+#include <thread>
+
+namespace pxw::media::av {
+namespace {
+
+thread_local std::string logged_cause;
+thread_local std::string demuxer_complaint;
+thread_local std::string* captured_log = nullptr;
+
+void on_log(void* context, int level, const char* format, va_list arguments) {
+    constexpr int level_mask = 0xFF; // The rest is a colour.
+    level &= level_mask;
+    if (level > (captured_log != nullptr ? AV_LOG_INFO : AV_LOG_ERROR)) {
+        return;
+    }
+    std::array<char, 512> line = {};
+    std::vsnprintf(line.data(), line.size(), format, arguments);
+    std::string text = line.data();
+    if (captured_log != nullptr) {
+        *captured_log += text;
+        return;
+    }
+    text.erase(text.find_last_not_of("\n. ") + 1);
+    if (logged_cause.empty()) {
+        logged_cause = text;
+    }
+    if (demuxer_complaint.empty() && context != nullptr &&
+        *static_cast<const AVClass**>(context) == avformat_get_class()) {
+        demuxer_complaint = text;
+    }
+}
+
+} // namespace
+
+Pairs pairs_of(const AVDictionary* dictionary) {
+    Pairs pairs;
+    for (const AVDictionaryEntry* entry = nullptr;
+         (entry = av_dict_get(dictionary, "", entry, AV_DICT_IGNORE_SUFFIX)) != nullptr;) {
+        pairs.emplace_back(entry->key, entry->value);
+    }
+    return pairs;
+}
+
+void add_pairs(AVDictionary** dictionary, const Pairs& pairs) {
+    for (const auto& [key, value] : pairs) {
+        check(av_dict_set(dictionary, key.c_str(), value.c_str(), 0), "store a tag");
+    }
+}
+
+void Options::set_default(const char* key, const std::string& value) {
+    check(av_dict_set(&dictionary_, key, value.c_str(), AV_DICT_DONT_OVERWRITE), "store an option");
+}
+
+void Options::prepend(const char* key, const std::string& value, const char* separator) {
+    const AVDictionaryEntry* given = av_dict_get(dictionary_, key, nullptr, 0);
+    add_pairs(&dictionary_, {{key, given != nullptr ? value + separator + given->value : value}});
+}
+
+void Options::check_taken(const Pairs& given) const {
+    for (const auto& [key, value] : given) {
+        if (av_dict_get(dictionary_, key.c_str(), nullptr, 0) != nullptr) {
+            fail(PXW_ERROR_PARAMETER, "FFmpeg has no option '{}' for it", key);
+        }
+    }
+}
+
+void take_over_log() { av_log_set_callback(on_log); }
+
+std::string explain(int error) {
+    std::array<char, AV_ERROR_MAX_STRING_SIZE> words = {};
+    av_strerror(error, words.data(), words.size());
+    const std::string cause = std::exchange(logged_cause, "");
+    return cause.empty() ? words.data() : fmt::format("{} ({})", cause, words.data());
+}
+
+int check(int result, std::string_view action) {
+    if (result < 0) {
+        fail(result == AVERROR(ENOMEM) ? PXW_ERROR_MEMORY : PXW_ERROR_FILE, "cannot {}: {}", action,
+             explain(result));
+    }
+    logged_cause.clear();
+    return result;
+}
+
+std::string take_demuxer_complaint() { return std::exchange(demuxer_complaint, ""); }
+
+std::string capture_log(const std::function<void()>& work) {
+    std::string text;
+    const auto stop_capturing = [](std::string*) { captured_log = nullptr; };
+    const std::unique_ptr<std::string, decltype(stop_capturing)> capturing(&text);
+    captured_log = capturing.get();
+    work();
+    return text;
+}
+
+AVIOInterruptCB Watchdog::callback() {
+    return {[](void* opaque) {
+                const auto& self = *static_cast<const Watchdog*>(opaque);
+                return self.has_expired() || self.should_stop_() ? 1 : 0;
+            },
+            this};
+}
+
+int Watchdog::check(int result, std::string_view action) const {
+    if (result < 0 && has_expired()) {
+        fail(PXW_ERROR_FILE, "cannot {}: timed out after {} s", action, timeout_);
+    }
+    return av::check(result, action);
+}
+
+bool keep_trying(double seconds, const std::function<bool()>& should_stop,
+                 const std::function<void()>& attempt) {
+    for (const Clock::time_point end = after(seconds); Clock::now() < end && !should_stop();) {
+        try {
+            attempt();
+            return true;
+        } catch (const pixweld::Error&) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        }
+    }
+    return false;
+}
+
+bool is_live_protocol(std::string_view url) {
+    constexpr std::array schemes = {
+        "rtmp", "rtsp", "rtp:", "srtp:", "srt:", "rist:", "udp", "tcp:"};
+    return url.find("://") != std::string_view::npos &&
+           std::any_of(schemes.begin(), schemes.end(),
+                       [&](const char* scheme) { return url.starts_with(scheme); });
+}
+
+Coder open_decoder(const AVCodecParameters& parameters, AVRational time_base, uint32_t threads) {
+    const AVCodec* codec = avcodec_find_decoder(parameters.codec_id);
+    if (codec == nullptr) {
+        fail(PXW_ERROR_UNSUPPORTED, "FFmpeg has no decoder for its codec, {}",
+             avcodec_get_name(parameters.codec_id));
+    }
+    Coder decoder(allocated(avcodec_alloc_context3(codec)));
+    check(avcodec_parameters_to_context(decoder.get(), &parameters), "set up the decoder");
+    decoder->pkt_timebase = time_base;
+    decoder->thread_count = static_cast<int>(threads);
+    check(avcodec_open2(decoder.get(), codec, nullptr),
+          fmt::format("open the decoder {}", codec->name));
+    return decoder;
+}
+
+void encode_frame(AVCodecContext& encoder, const AVFrame* frame, const PacketCallback& give) {
+    check(avcodec_send_frame(&encoder, frame), "encode");
+    const Packet packet = new_packet();
+    for (int result = 0;
+         (result = avcodec_receive_packet(&encoder, packet.get())) != AVERROR(EAGAIN) &&
+         result != AVERROR_EOF;) {
+        check(result, "encode");
+        give(*packet);
+    }
+}
+
+} // namespace pxw::media::av

@@ -1,0 +1,164 @@
+#include "demuxer.h"
+
+#include "cameras.h"
+
+#include <thread>
+
+namespace pxw::media::av {
+namespace {
+
+int read_pipe(void* stream, uint8_t* bytes, int size) noexcept {
+    try {
+        const size_t count =
+            static_cast<ByteStream*>(stream)->read_some({bytes, static_cast<size_t>(size)});
+        return count != 0 ? static_cast<int>(count) : AVERROR_EOF;
+    } catch (const std::exception&) {
+        return AVERROR(EIO);
+    }
+}
+
+bool can_fall_silent(LocationKind kind) {
+    return kind == LocationKind::Url || kind == LocationKind::Camera;
+}
+
+} // namespace
+
+Demuxer::Demuxer(const SourceSettings& settings, ByteStream* pipe)
+    : settings_(settings), watchdog_(can_fall_silent(settings.kind) ? settings.desc.timeout : 0,
+                                     [&settings] { return settings.should_stop(); }),
+      is_live_(settings.kind == LocationKind::Camera ||
+               (settings.kind == LocationKind::Url && is_live_protocol(settings.location))) {
+    open(pipe);
+    take_demuxer_complaint(); // Sound files have odd headers too.
+    watchdog_.restart();
+    watchdog_.check(avformat_find_stream_info(context_.get(), nullptr), "identify its streams");
+    damage_ahead_ = take_demuxer_complaint();
+    find_video();
+}
+
+void Demuxer::free_pipe(AVIOContext* pipe) {
+    av_freep(&pipe->buffer);
+    avio_context_free(&pipe);
+}
+
+void Demuxer::open(ByteStream* pipe) {
+    Options options(settings_.options);
+    const AVInputFormat* format = nullptr;
+    std::string url = settings_.location;
+    if (settings_.kind == LocationKind::Camera) {
+        format = &camera_driver();
+        url = camera_url(url);
+        ask_for_camera_mode(settings_.desc, options);
+    } else if (!settings_.container.empty()) {
+        format = av_find_input_format(settings_.container.c_str());
+        if (format == nullptr) {
+            fail(PXW_ERROR_UNSUPPORTED, "FFmpeg reads no container '{}'", settings_.container);
+        }
+    }
+    if (settings_.kind == LocationKind::Path &&
+        (format == nullptr || (format->flags & AVFMT_NOFILE) == 0)) {
+        url.insert(0, "file:"); // Or "a:b.mp4" would name a protocol.
+    }
+    if (is_live_) {
+        options.set_default("analyzeduration", "1000000");
+    } else if (url.starts_with("http") && settings_.desc.reconnect > 0) {
+        options.set_default("reconnect", "1");
+        options.set_default("reconnect_delay_max",
+                            fmt::format("{:.0f}", std::min(settings_.desc.reconnect, 3600.0)));
+    }
+    if (pipe != nullptr) {
+        constexpr int buffer_size = 1 << 16;
+        pipe_.reset(
+            allocated(avio_alloc_context(static_cast<uint8_t*>(allocated(av_malloc(buffer_size))),
+                                         buffer_size, 0, pipe, read_pipe, nullptr, nullptr)));
+    }
+    AVFormatContext* context = allocated(avformat_alloc_context());
+    context->pb = pipe_.get();
+    context->interrupt_callback = watchdog_.callback();
+    if (settings_.kind == LocationKind::Camera) {
+        context->flags |= AVFMT_FLAG_NONBLOCK; // Its driver heeds no interrupt.
+    }
+    watchdog_.restart();
+    const int result = avformat_open_input(&context, url.c_str(), format, options.get());
+    context_.reset(context);
+    watchdog_.check(result, can_fall_silent(settings_.kind) ? "open it"
+                                                            : "read it as a picture or a video");
+    options.check_taken(settings_.options);
+}
+
+void Demuxer::find_video() {
+    const auto rank = [](const AVStream* stream) {
+        return std::pair((stream->disposition & AV_DISPOSITION_DEFAULT) != 0,
+                         int64_t{stream->codecpar->width} * stream->codecpar->height);
+    };
+    for (AVStream* stream : std::span(context_->streams, context_->nb_streams)) {
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+            (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0 &&
+            (video_ == nullptr || rank(stream) > rank(video_))) {
+            video_ = stream;
+        }
+    }
+    if (video_ == nullptr) {
+        fail(PXW_ERROR_FILE, "it holds no video");
+    }
+}
+
+int64_t Demuxer::origin() const {
+    const int64_t start = context_->start_time;
+    // Sound often starts a little before 0, to prime its decoder.
+    return start == AV_NOPTS_VALUE || (start < 0 && video_->start_time >= 0) ? 0 : start;
+}
+
+AVRational Demuxer::frame_rate() const {
+    const AVRational rate = av_guess_frame_rate(context_.get(), video_, nullptr);
+    return rate.num > 0 && rate.den > 0 ? rate : to_rational(default_frame_rate);
+}
+
+void Demuxer::seek(double seconds) {
+    // Formats that seek by guessing, as MPEG-TS does, may land after the last key frame.
+    const bool is_exact = (context_->iformat->flags & (AVFMT_NOTIMESTAMPS | AVFMT_TS_DISCONT)) == 0;
+    if (!is_exact || is_live_ || context_->pb == nullptr || context_->pb->seekable == 0) {
+        return;
+    }
+    // Reordering can put a key frame's own time after the time that the index has for it.
+    const double reordering = video_->codecpar->video_delay / av_q2d(frame_rate());
+    if (seconds > reordering) {
+        const int64_t time = origin() + to_ticks(seconds - reordering, microseconds);
+        watchdog_.restart();
+        // If this fails, the frames before the start are decoded and left out.
+        avformat_seek_file(context_.get(), -1, INT64_MIN, time, time, 0);
+        take_demuxer_complaint();
+    }
+}
+
+bool Demuxer::read(AVPacket& packet, std::string& damage) {
+    av_packet_unref(&packet);
+    watchdog_.restart();
+    take_demuxer_complaint();
+    int result = av_read_frame(context_.get(), &packet);
+    while (result == AVERROR(EAGAIN) && !watchdog_.has_expired() && !settings_.should_stop()) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        result = av_read_frame(context_.get(), &packet);
+    }
+    if (settings_.should_stop()) {
+        return false;
+    }
+    damage = take_demuxer_complaint();
+    const bool was_closed =
+        is_live_ && settings_.kind == LocationKind::Url &&
+        (result == AVERROR(EIO) || result == AVERROR(EPIPE) || result == AVERROR(ECONNRESET));
+    if ((result == AVERROR_EOF || was_closed) && !watchdog_.has_expired()) {
+        if (!is_live_ && context_->pb != nullptr && context_->pb->error != AVERROR_EOF) {
+            check(context_->pb->error, "read");
+        }
+        damage = damage.empty() ? damage_ahead_ : damage;
+        return false;
+    }
+    watchdog_.check(result, "read");
+    if (damage.empty() && (packet.flags & AV_PKT_FLAG_CORRUPT) != 0) {
+        damage = "a packet is cut short or corrupt";
+    }
+    return true;
+}
+
+} // namespace pxw::media::av

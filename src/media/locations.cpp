@@ -1,0 +1,58 @@
+#include "locations.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace pxw::media {
+namespace {
+
+bool has_extension_among(const std::string& path, std::string_view spaced_list) {
+    const std::string extension = extension_of(path);
+    return extension.find(' ') == std::string::npos &&
+           spaced_list.find(" " + extension + " ") != std::string_view::npos;
+}
+
+} // namespace
+
+LocationKind kind_of_location(const std::string& location) {
+    if (location == "-") {
+        return LocationKind::Standard;
+    }
+    const size_t scheme_end = location.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+");
+    if (scheme_end != std::string::npos && scheme_end > 1 &&
+        location.compare(scheme_end, 3, "://") == 0) {
+        return LocationKind::Url;
+    }
+    std::error_code ignored;
+    const bool is_camera = location.starts_with("camera:") || location.starts_with("/dev/video") ||
+                           location.starts_with("/dev/v4l/");
+    return is_camera && !std::filesystem::is_regular_file(location, ignored) ? LocationKind::Camera
+                                                                             : LocationKind::Path;
+}
+
+std::string extension_of(const std::string& path) {
+    std::string extension = std::filesystem::path(path).extension().string().erase(0, 1);
+    std::transform(extension.begin(), extension.end(), extension.begin(), [](char letter) {
+        return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    });
+    return extension;
+}
+
+bool names_raw_frames(const std::string& path) {
+    return has_extension_among(path, " yuv raw ") || format_in_name(path) != 0;
+}
+
+bool names_container(const std::string& path) {
+    return has_extension_among(path,
+                               " y4m mp4 m4v mov mkv webm avi flv ts m2ts mts mpg mpeg mxf nut "
+                               "ogv 3gp wmv ivf h264 264 h265 265 hevc mjpeg ");
+}
+
+pxw_format format_in_name(const std::string& path) {
+    return has_extension_among(path,
+                               " i420 yv12 nv12 nv21 p010 yuyv yvyu uyvy rgb bgr rgba bgra gray ")
+               ? pixweld::parse_format(extension_of(path))
+               : 0;
+}
+
+} // namespace pxw::media

@@ -1,0 +1,190 @@
+"""Raw frames and Y4M, and video to and from stills. None of it needs FFmpeg's libraries."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from cli_support import BINARY, difference, files_here, flat, load, load_png, noise, save
+from video_support import (
+    LIBRARIES,
+    decoded,
+    ending,
+    lavfi,
+    levels_of,
+    pipe,
+    probe,
+    run,
+    started,
+    write_y4m,
+)
+
+# Bytes in a 5x3 frame, whose chroma is rounded up.
+FRAME_BYTES = {"i420": 27, "yv12": 27, "nv21": 27, "yuv422p": 33, "rgb8": 45}
+
+
+@pytest.mark.parametrize("name", FRAME_BYTES)
+def test_raw_frames_come_out_as_they_went_in(name):
+    data = noise(3 * FRAME_BYTES[name]).tobytes()
+    Path("in.yuv").write_bytes(data)
+    run(f"-i in.yuv --size 5x3 --format {name} -f null -o out.yuv")
+    assert Path("out.yuv").read_bytes() == data
+    assert pipe(f"-i - --size 5x3 --format {name} -f null -o -", data) == data
+
+
+@pytest.mark.parametrize(
+    ("options", "color"),
+    [
+        ("--format nv12", (204, 94, 44)),
+        ("--format nv21", (60, 132, 226)),
+        ("--format i420 --matrix bt709", (214, 101, 41)),
+        ("--format i420 --matrix bt2020 --range full", (197, 97, 49)),
+    ],
+)
+def test_a_raw_frame_becomes_a_still(options, color):
+    Path("in.yuv").write_bytes(bytes([120, 120, 120, 120, 90, 180]))
+    assert run(f"-i in.yuv --size 2x2 {options} -f null -o out.png").stderr == ""
+    assert difference(load("out.png"), flat(color, 2, 2)) <= 1
+
+
+def test_ten_bits_become_a_deep_still():
+    Path("in.p010").write_bytes(np.uint16([4096, 32128, 60160, 60160, 32768, 32768]).tobytes())
+    run("-i in.p010 --size 2x2 -f null -o out.png")
+    assert difference(load_png("out.png")[..., 0], [[0, 32768], [65535, 65535]]) <= 7
+
+
+@pytest.mark.parametrize(
+    ("options", "wanted"), [("", (81, 90, 240)), ("--output-matrix bt709", (63, 102, 240))]
+)
+def test_a_still_becomes_raw_frames(options, wanted):
+    save("red.png", flat((255, 0, 0), 2, 2))
+    run(f"-i red.png -f null {options} --duration 0.3 --rate 10 -o out.nv12")
+    assert difference(list(Path("out.nv12").read_bytes()), ([wanted[0]] * 3 + [*wanted]) * 3) <= 1
+
+
+def test_video_goes_to_a_sequence_and_back():
+    write_y4m("in.y4m", [16, 126, 235])
+    run("-i in.y4m -f null -o f_%02d.png")
+    assert [load(f"f_0{i}.png")[0, 0, 0] for i in range(3)] == [0, 128, 255]
+    run("-i f_%02d.png --rate 30000/1001 -f null -o out.y4m")
+    assert levels_of("out.y4m") == [16, 126, 235]
+    assert b" F30000:1001 " in Path("out.y4m").read_bytes()
+
+
+def test_one_still_takes_the_first_frame_and_says_so():
+    write_y4m("in.y4m", [16, 126, 235])
+    assert "only the first frame" in run("-i in.y4m --start 0.04 -f null -o out.png").stderr
+    assert load("out.png")[0, 0, 0] == 128
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "-pix_fmt yuv420p -color_range pc -chroma_sample_location topleft",
+        "-pix_fmt yuv422p10 -color_range tv -strict -1",
+        "-pix_fmt gray -color_range pc",
+    ],
+)
+def test_y4m_keeps_its_pixels_and_tags(options):
+    lavfi("testsrc2=s=18x10:r=30000/1001:d=0.1,setsar=64/45", f"{options} in.y4m")
+    Path("out.y4m").write_bytes(pipe("-i - -f null -o -", Path("in.y4m").read_bytes()))
+    assert decoded("out.y4m") == decoded("in.y4m")
+    assert probe("out.y4m")["video"] == probe("in.y4m")["video"]
+
+
+def test_start_duration_and_rate_choose_the_frames_that_arithmetic_says():
+    random = np.random.default_rng(5)
+    write_y4m("in.y4m", range(100, 140), rate=10)
+    for _ in range(6):
+        first, count, fps = (int(n) for n in random.integers((0, 1, 1), (20, 20, 31)))
+        run(f"-i in.y4m --start {first / 10} --duration {count / 10} --fps {fps} -f null -o o.y4m")
+        ticks = range(-(-count * fps // 10))
+        assert levels_of("o.y4m") == [100 + first + tick * 10 // fps for tick in ticks]
+
+
+def test_inputs_are_paired_by_time_and_the_last_frame_is_held():
+    write_y4m("base.y4m", [50] * 25)
+    write_y4m("top.y4m", range(100, 105), rate=10)
+    run("-i base.y4m -i top.y4m -f [0][1]normal_blend -o out.y4m")
+    assert levels_of("out.y4m") == [100 + n for n in [0, 0, 0, 1, 1, 2, 2, 2, 3, 3] + [4] * 15]
+
+
+def test_a_still_is_held_behind_a_video_or_over_it():
+    write_y4m("in.y4m", [100, 110, 120])
+    save("white.png", flat((255, 255, 255), 16, 16))
+    run("-i white.png -i in.y4m -f [0][1]multiply_blend -o behind.y4m")
+    run("-i in.y4m -i white.png -f [0][1]multiply_blend -o over.y4m")
+    assert levels_of("behind.y4m") == levels_of("over.y4m") == [100, 110, 120]
+    assert b" C420mpeg2 " in Path("behind.y4m").read_bytes()
+
+
+def test_each_output_and_the_results_get_every_frame():
+    write_y4m("in.y4m", [16, 235])
+    graph = "[0]null[a];[0]color_invert[b]"
+    run(f"-i in.y4m -f '{graph}' -o a.y4m -o b.y4m")
+    assert (levels_of("a.y4m"), levels_of("b.y4m")) == ([16, 235], [235, 16])
+    lines = run("-i in.y4m -f luminosity@mean --results -").stdout.splitlines()
+    means = [next(iter(json.loads(line)["results"]["mean"].values())) for line in lines]
+    assert difference(means, [0, 1]) < 0.001
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "status", "words"),
+    [
+        (bytes(30), "--size 5x3 --format i420", 1, "not a whole number of 5x3"),
+        (bytes(27), "--format i420", 2, "--size WxH"),
+        (b"", "--size 5x3 --format i420", 1, "there is no frame"),
+        (bytes(27), "--size 5x3 --format i420 --start 1", 1, "no frame after --start"),
+        (b"YUV4MPEG2 W999999 H999999\n", "", 1, "pixels"),
+        (b"YUV4MPEG2 W2 Hx\n", "", 1, "damaged at 'Hx'"),
+        (b"YUV4MPEG2 W2 H2 C411\n", "", 1, "'411' is not supported"),
+        (b"YUV4MPEG2 W2 H2\nFRAME\n123456FRAME\n123", "", 1, "stopped after 1 frame (0.04 s)"),
+        (b"YUV4MPEG2 W2 H2\nFRAME\n123456EMARF\n123456", "", 1, "frame 1 does not start"),
+        (b"YUV4MPEG2 W2 H2\nFRAME\n123456", "--pixel-format nv12", 1, "Y4M cannot hold nv12"),
+        (b"YUV4MPEG2 W2 H2\nFRAME\n123456", "--fps 0", 2, "--fps: '0'"),
+        (b"YUV4MPEG2 W2 H2\nFRAME\n123456", "--start nan", 2, "not a time"),
+        (b"YUV4MPEG2 W2 H2\nFRAME\n123456", "--depth 16", 2, "--pixel-format"),
+    ],
+)
+def test_bad_input_is_named_and_nothing_is_lost(content, options, status, words):
+    Path("in.yuv").write_bytes(content)
+    Path("out.y4m").write_text("old")
+    assert words in run(f"-i in.yuv {options} -f null -o out.y4m", status=status).stderr
+    assert files_here() == ["in.yuv", "out.y4m"]
+    assert Path("out.y4m").read_text() == "old"
+
+
+def test_an_option_for_video_is_refused_for_stills():
+    save("in.png", flat((1, 2, 3)))
+    assert "--fps is for video" in run("-i in.png --fps 5 -f null -o out.png", status=2).stderr
+
+
+def test_a_named_pipe_is_read():
+    write_y4m("in.y4m", [100, 110])
+    os.mkfifo("pipe")
+    with started("-i pipe -f null -o out.y4m") as process:
+        Path("pipe").write_bytes(Path("in.y4m").read_bytes())
+        ending(process)
+    assert levels_of("out.y4m") == [100, 110]
+
+
+def test_only_other_video_needs_ffmpeg():
+    assert "libav" not in subprocess.check_output(["ldd", BINARY], text=True)
+    shutil.copy(LIBRARIES / "libpixweld_media.so.0", ".")
+    without_module = {"LD_LIBRARY_PATH": str(Path.cwd())}
+    write_y4m("in.y4m", [100])
+    run("-i in.y4m -f null -o out.y4m", env=without_module)
+    assert levels_of("out.y4m") == [100]
+    done = run("-i in.y4m -f null -o out.mp4", env=without_module, status=1)
+    assert "out.mp4: video other than raw frames and Y4M needs FFmpeg" in done.stderr
+
+
+def test_keyframes_follow_the_video_even_behind_a_still():
+    write_y4m("in.y4m", [235] * 5, rate=2)
+    save("white.png", flat((255, 255, 255), 16, 16))
+    graph = "[0][1]multiply_blend,brightness=0@0s linear -1@2s"
+    run(f"-i white.png -i in.y4m -f '{graph}' -o out.y4m")
+    assert difference(levels_of("out.y4m"), np.linspace(235, 16, 5)) <= 0.5
