@@ -1,7 +1,7 @@
 /// Cuts out a rectangle, given in pixels (`crop=w=640:h=480`) or as fractions. On pixel boundaries
 /// it is an exact copy; otherwise it is resampled and its size is rounded down, to at least one
 /// pixel. Where fractions reach past the picture, it repeats the edge.
-/// Alpha: any. Channelwise. GPUImage: GPUImageCropFilter.
+/// Alpha: any. Moves pixels. Channelwise. GPUImage: GPUImageCropFilter.
 
 #include "pixels.glsl"
 

@@ -1,5 +1,5 @@
 /// Mirrors the picture.
-/// Alpha: any. Channelwise.
+/// Alpha: any. Moves pixels. Channelwise.
 
 uniform sampler2D source;  /// The picture.
 

@@ -1,5 +1,5 @@
 /// Puts an exact copy of the picture on a larger canvas.
-/// Alpha: any.
+/// Alpha: any. Moves pixels.
 
 #include "fill.glsl"
 

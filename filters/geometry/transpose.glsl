@@ -1,5 +1,5 @@
 /// Swaps rows and columns, and then mirrors the result.
-/// Alpha: any. Channelwise.
+/// Alpha: any. Moves pixels. Channelwise.
 
 uniform sampler2D source;  /// The picture.
 

@@ -251,6 +251,7 @@ std::vector<InputLine> describe_filter(const DocComment& comment, FilterProgram&
     program.description = read_tags(prose, {{"Alpha:", set_alpha},
                                             flag_tag("Internal.", program.internal),
                                             flag_tag("Channelwise.", program.is_channelwise),
+                                            flag_tag("Moves pixels.", program.moves_pixels),
                                             flag_tag("Data.", program.makes_data),
                                             flag_tag("Fills.", program.fills),
                                             text_tag("GPUImage:", program.gpuimage_class)});

@@ -114,6 +114,7 @@ struct FilterProgram {
     std::string gpuimage_class;
     AlphaNeed alpha = AlphaNeed::Straight;
     bool is_channelwise = false;
+    bool moves_pixels = false;
     bool makes_data = false;
     std::vector<Result> results; ///< Of its last outputs.
     std::vector<Parameter> parameters;

@@ -25,7 +25,7 @@ bool has_fields(const Format& format, Size size, const Tags& tags) {
 
 bool only_copies(const Stage& stage) {
     if (stage.kind != StageKind::Filter || stage.inputs.size() != 1 ||
-        stage.filter->program.output_count != 1) {
+        stage.filter->program.output_count != 1 || stage.filter->program.sets_size) {
         return false;
     }
     const ir::Function& apply = stage.filter->program.apply;
@@ -51,11 +51,28 @@ bool maps_each_color(const Stage& stage) {
                        [](const glsl::Input& input) { return input.is_table; });
 }
 
+bool only_moves_pixels(const Stage& stage) {
+    return stage.kind == StageKind::Orient || only_copies(stage) ||
+           (stage.kind == StageKind::Filter && stage.filter->program.moves_pixels &&
+            stage.inputs.size() == 1);
+}
+
+/// It may leave much of its first input as it is.
+bool draws_in_place(const Stage& stage) {
+    if (stage.kind != StageKind::Filter) {
+        return maps_each_color(stage);
+    }
+    const glsl::FilterProgram& program = stage.filter->program;
+    return !stage.inputs.empty() && !stage.scatters() && !program.sets_size &&
+           std::ranges::none_of(program.apply.code, [](const ir::Inst& inst) {
+               return (inst.op == ir::Op::Fetch || inst.op == ir::Op::Sample) && inst.imm == 0;
+           });
+}
+
 /// The FromYuv stage that a picture comes from through such stages alone, or null.
 const Stage* decoder_behind(const Pipeline& pipeline, EdgeId id, bool (*is_passed)(const Stage&)) {
-    const SizeId size = pipeline.edges[id].size;
     std::set<EdgeId> mixed_in;
-    while (id != none && pipeline.edges[id].stage != none && pipeline.edges[id].size == size) {
+    while (id != none && pipeline.edges[id].stage != none) {
         const Stage& stage = pipeline.stages[pipeline.edges[id].stage];
         mixed_in.erase(id);
         if (stage.kind == StageKind::FromYuv) {
@@ -125,6 +142,21 @@ void PipelineBuilder::add_yuv_output(EdgeId id, const FrameShape& wanted) {
     part.is_smooth = decoder != nullptr && is_cosited(decoder->yuv.tags.siting, 0) &&
                      format_of(inputs_[decoder->detail].format).chroma_block()[0] == 2;
 
+    const auto is_alike = [&](const Stage* source) {
+        return source != nullptr && inputs_[source->detail].format == format.code &&
+               source->yuv.tags == part.tags && !source->yuv.has_fields && !part.has_fields;
+    };
+    std::vector<EdgeId> inputs = {id};
+    if (is_alike(decoder_behind(pipeline(), id, only_moves_pixels))) {
+        std::map<EdgeId, EdgeId> copies;
+        inputs = {add_lossless_copy(id, copies)};
+        part.is_lossless = true;
+    } else if (const Stage* base = decoder_behind(pipeline(), id, draws_in_place);
+               decoder == nullptr && is_alike(base) && !format.is_packed_yuv()) {
+        inputs.push_back(base->outputs[0]);
+        inputs.insert(inputs.end(), base->inputs.begin(), base->inputs.end());
+    }
+
     // One stage makes whole blocks if it can. If not, luma and alpha have a stage of their own.
     const bool is_one_stage =
         across == 1 || (part.has_whole_blocks && assumptions_.writes_row_pairs);
@@ -132,7 +164,7 @@ void PipelineBuilder::add_yuv_output(EdgeId id, const FrameShape& wanted) {
         across == 1 ? edge(id).size : add_size(size_of_plane({.block = {across, down}}, size));
     for (const bool is_coarse : {false, true}) {
         Stage stage = {.kind = StageKind::ToYuv,
-                       .inputs = {id},
+                       .inputs = inputs,
                        .size = is_coarse ? coarse_size : edge(id).size,
                        .detail = static_cast<uint32_t>(result_.outputs.size()),
                        .yuv = part};
@@ -188,6 +220,28 @@ bool PipelineBuilder::add_repacked(EdgeId id, const Format& format, const YuvPar
         add_plane_output(add_stage(std::move(stage), std::array{samples})[0], i);
     }
     return true;
+}
+
+EdgeId PipelineBuilder::add_lossless_copy(EdgeId id, std::map<EdgeId, EdgeId>& copies) {
+    if (const auto known = copies.find(id); known != copies.end()) {
+        return known->second;
+    }
+    Stage stage = pipeline().stages[edge(id).stage];
+    stage.outputs.clear();
+    if (stage.kind == StageKind::FromYuv) {
+        stage.yuv.is_lossless = true;
+    } else {
+        for (EdgeId& input : stage.inputs) {
+            input = add_lossless_copy(input, copies);
+        }
+    }
+    stage.detail = stage.kind == StageKind::Mix ? none : stage.detail;
+    Edge picture = edge(id);
+    picture.bounded = false;
+    const uint32_t node = stage.node;
+    copies[id] = add_stage(std::move(stage), std::array{picture})[0];
+    result_.pipeline.stages.back().node = node;
+    return copies[id];
 }
 
 void PipelineBuilder::add_plane_output(EdgeId id, uint32_t plane) {

@@ -150,7 +150,7 @@ private:
             const auto reads =
                 std::ranges::find(costs_[stage].reads, reader.inputs[i], &Reads::edge);
             if (!inputs[i].is_table && reads != costs_[stage].reads.end() &&
-                reads->fetch_sites > 0) {
+                reads->fetch_sites > (i == 0 && !reader.filter->program.moves_pixels ? 0 : 1)) {
                 return true;
             }
         }

@@ -72,6 +72,7 @@ enum class StageKind : uint8_t {
     Filter,
     FromYuv, ///< Its inputs are the planes of the graph's input `detail`.
     /// Gives the `planes` of the graph's output `detail`, for one pixel of the smallest of them.
+    /// Further inputs are a YUV input and its planes, whose codes stay where the picture equals it.
     ToYuv,
     /// Gives one of those from the planes of a YUV input, which hold its channels in order.
     Repack,
@@ -101,6 +102,9 @@ struct YuvPart {
     bool has_whole_blocks = false; ///< No block of chroma hangs over the picture's edge.
     /// The picture's chroma was interpolated between these very columns, so needs no smoothing.
     bool is_smooth = false;
+    /// The pixels of a block share its chroma and are not clamped, so that they give its codes
+    /// back.
+    bool is_lossless = false;
 
     bool operator==(const YuvPart&) const = default;
 };

@@ -2,6 +2,8 @@
 
 #include "plan/node_block.h"
 
+#include <map>
+
 namespace pxw::plan {
 
 struct Assumptions {
@@ -106,6 +108,8 @@ private:
     void add_yuv_output(EdgeId edge, const FrameShape& wanted);
     /// Gives false if the picture is not an input's planes in another order.
     bool add_repacked(EdgeId edge, const Format& format, const YuvPart& wanted);
+    /// Adds the stages behind a picture again, from a lossless decoding on.
+    EdgeId add_lossless_copy(EdgeId edge, std::map<EdgeId, EdgeId>& copies);
     void add_plane_output(EdgeId edge, uint32_t plane);
 
     [[nodiscard]] InputFacts facts_of(const glsl::FilterProgram& program,

@@ -74,11 +74,42 @@ def test_through_a_filter(device, source, target):
         assert_codes(convert(device, "color_invert", source, picture, target), want, target)
 
 
-def test_through_a_filter_that_moves_pixels(device):
-    kind = UNLIKE[0]
+def test_a_crop_into_another_format(device):
+    source, target = UNLIKE[:2]
+    picture = source.noise(12, 6)
+    want = target.encode(source.decode(picture)[1:5, 3:11])
+    assert_codes(convert(device, "crop=w=8:h=4:x=3:y=1", source, picture, target), want, target)
+
+
+@pytest.mark.parametrize("kind", [UNLIKE[0], UNLIKE[4]], ids=lambda kind: kind.name)
+def test_moving_pixels_keeps_every_code(device, kind):
     picture = kind.noise(12, 6)
-    want = kind.encode(kind.decode(picture)[1:5, 3:11])
-    assert_codes(convert(device, "crop=w=8:h=4:x=3:y=1", kind, picture, kind), want, kind)
+    text = "crop=w=8:h=4:x=2:y=2,flip=flip_x=true,pad=width=10:height=4:x=2:y=0:color=1|0|0|1"
+    got, red = convert(device, text, kind, picture, kind), kind.encode(np.array([[(1, 0, 0, 1)]]))
+    for letter, codes in picture.items():
+        down, across = np.array([2, 2]) // (kind.block[::-1] if letter in "UV" else 1)
+        assert np.array_equal(got[letter][:, across:], codes[down:, across:-across][:, ::-1])
+        assert np.abs(got[letter][:, :across] - red[letter]).max() < 0.51
+
+
+def test_a_crop_at_an_odd_offset_averages_chroma(reference):
+    kind = Yuv("yuv422p")
+    picture = kind.flat(4, 1, 90, 0, 128) | {"U": np.array([[100, 200]])}
+    assert convert(reference, "crop=w=2:h=1:x=1", kind, picture, kind)["U"].tolist() == [[150]]
+
+
+@pytest.mark.parametrize("size", [(12, 8), (11, 7)])
+def test_overlay_leaves_what_it_does_not_cover(device, size):
+    kind = UNLIKE[0]
+    picture = kind.noise(*size)
+    text = "solid_color_generator=color=1|0|0|1:output_size=4|4[red];[0][red]overlay=x=4:y=2"
+    rgba = kind.decode(picture)
+    rgba[2:6, 4:8] = (1, 0, 0, 1)
+    want = {letter: codes.astype(float) for letter, codes in picture.items()}
+    for letter, codes in kind.encode(rgba).items():
+        covered = np.s_[2:6, 4:8] if letter == "Y" else np.s_[1:3, 2:4]
+        want[letter][covered] = codes[covered]
+    assert_codes(convert(device, text, kind, picture, kind), want, kind)
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
