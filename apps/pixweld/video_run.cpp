@@ -77,6 +77,9 @@ public:
                 finish();
             }
         } catch (const pixweld::Error& error) {
+            if (written_ == 0) {
+                throw;
+            }
             fail(error.status(), "{}\nIt stopped after {}{}.", error.what(), how_far(),
                  is_kept_ ? ", which were kept" : "");
         }

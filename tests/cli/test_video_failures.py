@@ -30,7 +30,7 @@ NOISY = "testsrc2=s=64x48:r=25:d=2,noise=alls=30:allf=t"
     [
         ("-f scale=5:3", ["libx264 refuses 5x3", "not divisible by 2", "even sides"]),
         ("-f null --codec h246", ["no video encoder 'h246'"]),
-        ("-f null --codec ffv1", ["mp4 cannot hold ffv1"]),
+        ("-f null --codec huffyuv", ["mp4 cannot hold huffyuv"]),
         ("-f null --pixel-format yuv420p12", ["cannot encode yuv420p12", "yuv420p10"]),
         ("-f null --codec mpeg4 --lossless", ["cannot be lossless"]),
         ("-f null --output-option presset=slow", ["no option 'presset'"]),
@@ -67,6 +67,17 @@ def test_a_truncated_input_says_how_far_it_got(name):
     assert Path("out.mp4").read_text() == "old"
     assert "warning" in run(f"-i {whole} --skip-damage -f null -o out.mp4").stderr
     assert 20 <= len(probe("out.mp4")["pictures"]) < 30
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_damage_that_the_decoder_hides_is_an_error(threads):
+    lavfi(NOISY, "-threads 1 -qp 10 in.mp4")
+    data = bytearray(Path("in.mp4").read_bytes())
+    start = int(probe("in.mp4")["pictures"][25]["pkt_pos"]) + 50
+    data[start : start + 1000] = b"\xff" * 1000
+    Path("in.mp4").write_bytes(data)
+    errors = run(f"-i in.mp4 --threads {threads} -f null -o out.y4m", status=1).stderr
+    assert "a frame cannot be decoded in full" in errors
 
 
 def test_a_file_with_no_video_is_named():

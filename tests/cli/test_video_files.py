@@ -173,6 +173,13 @@ def test_a_variable_frame_rate_is_kept(output):
     assert probe(output)["times"] == [0, 0.04, 0.08, 0.4, 0.96]
 
 
+def test_a_cut_between_frames_keeps_their_times():
+    lavfi("testsrc2=s=64x48:r=30000/1001:d=1", "in.mp4")
+    run("-i in.mp4 --start 0.5 --duration 0.1 -f null -o out.mp4")
+    times = [float(frame["pts_time"]) for frame in probe("out.mp4")["pictures"]]
+    assert times == pytest.approx([n * 1001 / 30000 - 0.5 for n in (15, 16, 17)], abs=1e-5)
+
+
 def test_a_rate_stays_a_fraction():
     Path("in.yuv").write_bytes(bytes(6 * 3000))
     run("-i in.yuv --size 2x2 --format i420 --rate 30000/1001 --effort 1 -f null -o out.mp4")

@@ -11,7 +11,24 @@ thread_local std::string logged_cause;
 thread_local std::string demuxer_complaint;
 thread_local std::string* captured_log = nullptr;
 
+/// It marks the decoders whose `opaque` is ours, among all those of the process.
+AVPixelFormat choose_default_format(AVCodecContext* decoder, const AVPixelFormat* formats) {
+    return avcodec_default_get_format(decoder, formats);
+}
+
+/// On several threads, a decoder loses the flag of a damaged frame. Only its log still tells.
+void notice_concealment(void* context, std::string_view format) {
+    if (context != nullptr && format.starts_with("concealing ") &&
+        *static_cast<const AVClass**>(context) == avcodec_get_class()) {
+        const auto& decoder = *static_cast<const AVCodecContext*>(context);
+        if (decoder.get_format == choose_default_format) {
+            *static_cast<std::atomic<bool>*>(decoder.opaque) = true;
+        }
+    }
+}
+
 void on_log(void* context, int level, const char* format, va_list arguments) {
+    notice_concealment(context, format);
     constexpr int level_mask = 0xFF; // The rest is a colour.
     level &= level_mask;
     if (level > (captured_log != nullptr ? AV_LOG_INFO : AV_LOG_ERROR)) {
@@ -133,7 +150,8 @@ bool is_live_protocol(std::string_view url) {
                        [&](const char* scheme) { return url.starts_with(scheme); });
 }
 
-Coder open_decoder(const AVCodecParameters& parameters, AVRational time_base, uint32_t threads) {
+Coder open_decoder(const AVCodecParameters& parameters, AVRational time_base, uint32_t threads,
+                   std::atomic<bool>* concealed) {
     const AVCodec* codec = avcodec_find_decoder(parameters.codec_id);
     if (codec == nullptr) {
         fail(PXW_ERROR_UNSUPPORTED, "FFmpeg has no decoder for its codec, {}",
@@ -141,6 +159,10 @@ Coder open_decoder(const AVCodecParameters& parameters, AVRational time_base, ui
     }
     Coder decoder(allocated(avcodec_alloc_context3(codec)));
     check(avcodec_parameters_to_context(decoder.get(), &parameters), "set up the decoder");
+    if (concealed != nullptr) {
+        decoder->opaque = concealed;
+        decoder->get_format = choose_default_format;
+    }
     decoder->pkt_timebase = time_base;
     decoder->thread_count = static_cast<int>(threads);
     check(avcodec_open2(decoder.get(), codec, nullptr),

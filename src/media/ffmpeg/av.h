@@ -121,8 +121,9 @@ bool keep_trying(double seconds, const std::function<bool()>& should_stop,
 /// Whether a URL's protocol carries frames as they happen.
 bool is_live_protocol(std::string_view url);
 
-/// A decoder that is open.
-Coder open_decoder(const AVCodecParameters& parameters, AVRational time_base, uint32_t threads = 1);
+/// A decoder that is open. It sets `concealed`, which must outlive it, when it hides damage.
+Coder open_decoder(const AVCodecParameters& parameters, AVRational time_base, uint32_t threads = 1,
+                   std::atomic<bool>* concealed = nullptr);
 
 using PacketCallback = std::function<void(AVPacket&)>;
 /// Gives the packets that are ready after this frame, or all the rest after null.

@@ -77,6 +77,9 @@ void set_quality(const SinkSettings& settings, AVCodecContext& encoder, Options&
         encoder.flags |= AV_CODEC_FLAG_QSCALE;
         encoder.global_quality =
             static_cast<int>(FF_QP2LAMBDA * (2 + loss * loss * 0.002 + loss * 0.09));
+    } else if (codec.id == AV_CODEC_ID_THEORA) { // At a set bit rate, it leaves frames out.
+        encoder.flags |= AV_CODEC_FLAG_QSCALE;
+        encoder.global_quality = static_cast<int>(FF_QP2LAMBDA * (10 - loss / 10));
     } else {
         const double bits_for_each_pixel = 0.3 * std::exp2(-loss / 16);
         encoder.bit_rate = std::llround(bits_for_each_pixel * encoder.width * encoder.height *
@@ -106,6 +109,11 @@ void set_effort(const SinkSettings& settings, AVCodecContext& encoder, Options& 
     }
     if (is_live) { // A viewer who joins waits for the next key frame.
         encoder.gop_size = static_cast<int>(std::ceil(2 * av_q2d(encoder.framerate)));
+    }
+    if (is_live && settings.desc.bit_rate != 0) { // A link has no room for peaks.
+        encoder.rc_max_rate = encoder.bit_rate;
+        encoder.rc_buffer_size =
+            static_cast<int>(std::min<int64_t>(2 * encoder.bit_rate, INT32_MAX));
     }
 }
 

@@ -78,6 +78,9 @@ bool can_hold(const AVOutputFormat& container, AVCodecID codec) {
     if (is_named(container, {"flv"}) && avcodec_get_type(codec) != AVMEDIA_TYPE_VIDEO) {
         return codec == AV_CODEC_ID_AAC;
     }
+    if (is_quicktime(container) && codec == AV_CODEC_ID_VORBIS) {
+        return false;
+    }
     if (is_named(container, {"mov"}) &&
         is_among({AV_CODEC_ID_OPUS, AV_CODEC_ID_FLAC, AV_CODEC_ID_TRUEHD})) {
         return false;
@@ -137,6 +140,13 @@ void Muxer::open() {
     if (is_quicktime(container_) &&
         std::any_of(contents_.metadata.begin(), contents_.metadata.end(), is_foreign_to_mp4)) {
         options.prepend("movflags", "+use_metadata_tags", "+");
+    }
+    if (is_quicktime(container_)) {
+        // By default a track's start is rounded to a millisecond, which may miss its first frame.
+        constexpr int coarsest = 1000;
+        const int ticks = contents_.tracks.front().time_base.den;
+        options.set_default("movie_timescale",
+                            fmt::format("{}", ticks * (1 + (coarsest - 1) / ticks)));
     }
     if (is_live_protocol(url_)) {
         options.set_default("flvflags", "no_duration_filesize");

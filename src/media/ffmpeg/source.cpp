@@ -22,7 +22,7 @@ DecodingSource::Connection::Connection(const SourceSettings& settings, ByteStrea
     // Each thread of a decoder holds a frame back.
     const uint32_t threads =
         demuxer.is_live() && settings.desc.threads == 0 ? 2 : settings.desc.threads;
-    decoder = open_decoder(video, demuxer.video().time_base, threads);
+    decoder = open_decoder(video, demuxer.video().time_base, threads, &has_concealed);
 }
 
 DecodingSource::DecodingSource(const SourceSettings& settings, ByteStream* pipe)
@@ -225,7 +225,9 @@ void DecodingSource::decode(const AVPacket* packet, Receiver& receiver) {
             return;
         }
         if (succeeded(result)) {
-            connection.is_finding_key_frame = false;
+            if (std::exchange(connection.is_finding_key_frame, false)) {
+                connection.has_concealed = false;
+            }
             deliver(receiver);
         } else {
             ++failures;
@@ -243,6 +245,7 @@ void DecodingSource::deliver(Receiver& receiver) {
                              ? frame_->best_effort_timestamp
                              : next_frame_.value_or(-to_ticks(settings_.desc.start, base));
     next_frame_ = time + duration;
+    const bool has_concealed = connection_->has_concealed.exchange(false);
     if (time < 0 && settings_.desc.start > 0) {
         return;
     }
@@ -250,7 +253,8 @@ void DecodingSource::deliver(Receiver& receiver) {
         has_ended_[contents_.video] = true;
         return;
     }
-    if (frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
+    if (has_concealed || frame_->decode_error_flags != 0 ||
+        (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
         on_damage("a frame cannot be decoded in full");
     }
     pxw_frame frame = connection_->reader.describe(*frame_);

@@ -26,6 +26,7 @@ private:
 
         Demuxer demuxer;
         FrameReader reader;
+        std::atomic<bool> has_concealed = false;
         Coder decoder;
         std::vector<int> track_of_stream; ///< -1: none.
         int64_t shift = 0;                ///< Microseconds to add to its times.
