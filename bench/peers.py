@@ -1,7 +1,9 @@
 """Other programs doing the same work, each with its buffers made beforehand."""
 
 import itertools
+import subprocess
 import time
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -91,3 +93,20 @@ def cuda_copy(rgba: Pixels, runs: int) -> list[float]:
         raise SystemExit("the CUDA copy is wrong")
     timed = events[len(pairs) :]
     return [float(cupy.cuda.get_elapsed_time(*pair)) for pair in itertools.pairwise(timed)]
+
+
+def wall_ms(command: list[str]) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, check=True)
+    return 1000 * (time.perf_counter() - start)
+
+
+def ffmpeg_grade(source: Path, target: Path, size: str, threads: int) -> list[str]:
+    """The command for FFmpeg's nearest filters to `grade`, on raw 4:2:0."""
+    chain = (
+        "exposure=0.2,eq=contrast=1.1:saturation=1.2:gamma=1.11,colortemperature=5600,hue=h=20,"
+        "colorchannelmixer=.81:.21:.04:0:.09:.87:.04:0:.07:.14:.73,vignette"
+    )
+    raw = ["-f", "rawvideo", "-pix_fmt", "yuv420p"]
+    reading = ["-filter_threads", str(threads), *raw, "-s", size, "-i", str(source)]
+    return ["ffmpeg", "-v", "error", "-y", *reading, "-vf", chain, *raw, str(target)]

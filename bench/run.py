@@ -4,6 +4,7 @@ import argparse
 import importlib.util
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -177,6 +178,30 @@ class Benchmark:
                 rows.append(row)
         print_table(f"cpu on {device['name']} ({device['driver']}), beside OpenCV {version}", rows)
 
+    def video_on_cpu(self) -> None:
+        """From file to file, with the start of each program."""
+        frames, size, threads = 50, "1920x1080", len(os.sched_getaffinity(0))
+        source, target = self.scratch / "in.yuv", self.scratch / "out.yuv"
+        run = [str(self.args.pixweld), "run", "--backend", "cpu", "--threads", str(threads)]
+        still = ["-i", str(self.scratch / "in.png"), "-f", "crop=w=1920:h=1080", "--duration", "2"]
+        subprocess.run([*run, *still, "--pixel-format", "yuv420p", "-o", source], check=True)
+        raw = ["-i", str(source), "--size", size, "--format", "yuv420p", "-o", str(target)]
+        commands = [
+            [*run, *raw, "-f", WORKLOADS["grade"][0]],
+            peers.ffmpeg_grade(source, target, size, threads),
+        ]
+        times: list[list[float]] = [[], []]
+        for _ in range(3):
+            for command, taken in zip(commands, times, strict=True):
+                taken.append(peers.wall_ms(command) / frames)
+                made = target.read_bytes()
+                if len(made) != frames * 1920 * 1080 * 3 // 2 or made == source.read_bytes():
+                    raise SystemExit(f"{command[0]} did not grade every frame")
+        ratio = f"{np.median(times[1]) / np.median(times[0]):.1f}"
+        heading = ["Threads", "pixweld", "FFmpeg", "FFmpeg ÷ pixweld"]
+        row = [str(threads), *map(figure_of, times), ratio]
+        print_table(f"A grade of raw {size} video, for each of {frames} frames", [heading, row])
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -199,6 +224,8 @@ def main() -> None:
         for device in devices:
             if device["backend"] == "cpu":
                 benchmark.on_cpu(device)
+                if shutil.which("ffmpeg"):
+                    benchmark.video_on_cpu()
 
 
 if __name__ == "__main__":

@@ -12,9 +12,12 @@ std::atomic<uint64_t> allocations = 0;
 } // namespace
 
 // Counts what the library allocates, too.
-void* operator new(size_t bytes) {
+void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
     ++allocations;
-    if (void* memory = std::malloc(std::max<size_t>(bytes, 1))) {
+    return std::malloc(std::max<size_t>(bytes, 1));
+}
+void* operator new(size_t bytes) {
+    if (void* memory = operator new(bytes, std::nothrow)) {
         return memory;
     }
     throw std::bad_alloc();

@@ -11,7 +11,7 @@ each_order = pytest.mark.parametrize("order", [TOP_FIRST, BOTTOM_FIRST])
 
 
 def play(device, frames, text="deinterlace", **tags):
-    call("pxw_graph_reset", device._graph(text, False))
+    call("pxw_graph_reset", device.graph(text))
     return [natural(device, text, frame, **tags)[0] for frame in frames]
 
 
