@@ -44,13 +44,14 @@ test-threads:
 	    TSAN_OPTIONS="halt_on_error=1 suppressions=tests/tsan.supp" \
 	    setarch -R $(BUILD)-tsan/bin/api_test --gtest_brief=1 --gtest_filter='Threads.*:History.*'
 
-# Slow: the tests of the compiler and of the API, under AddressSanitizer and UBSan.
+# Slow: the tests of the compiler and of the API, under AddressSanitizer and UBSan. The leak
+# checker would crash on drivers' thread-local storage.
 test-memory:
 	@scripts/setup.sh build test
 	$(CONFIGURE) -B $(BUILD)-asan -DPIXWELD_APPS=OFF -DPIXWELD_SANITIZE=address,undefined
 	cmake --build $(BUILD)-asan --target ir_test glsl_test api_test
 	export $$(cat tests/software_drivers.env) PIXWELD_TEST_BACKENDS="gles gles30 cpu reference" \
-	    PIXWELD_TEST_GRAPHS=25 LSAN_OPTIONS=suppressions=tests/lsan.supp && \
+	    PIXWELD_TEST_GRAPHS=25 ASAN_OPTIONS=intercept_tls_get_addr=0 && \
 	    for suite in ir glsl api; do setarch -R $(BUILD)-asan/bin/$${suite}_test --gtest_brief=1 || exit; done
 
 lint: $(BUILD)/lint-venv

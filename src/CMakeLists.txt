@@ -45,6 +45,7 @@ add_custom_command(OUTPUT embedded_filters.cpp
     DEPENDS ${filter_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedFilters.cmake VERBATIM)
 pixweld_part(graph graph pixweld_glsl nlohmann_json::nlohmann_json)
 target_sources(pixweld_graph PRIVATE embedded_filters.cpp)
+set_source_files_properties(embedded_filters.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 pixweld_part(plan plan pixweld_graph)
 pixweld_part(run run pixweld_plan pixweld_vulkan pixweld_cuda pixweld_opencl pixweld_gles
              pixweld_gles30 pixweld_cpu pixweld_reference)

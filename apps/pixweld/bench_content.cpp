@@ -58,7 +58,7 @@ FrameBuffer reformat(const pixweld::Context& context, const pxw_frame& frame, px
     pixweld::Graph copy(context, "null");
     pixweld::Frame shape = copy.describe_output(frame);
     shape.format = format;
-shape.range = pixweld::describe_format(format).is_yuv != 0 ? shape.range : 0;
+    shape.range = pixweld::describe_format(format).is_yuv != 0 ? shape.range : 0;
     FrameBuffer result(shape);
     copy.run(frame, result.frame());
     return result;
@@ -71,8 +71,9 @@ FrameBuffer tiled(const FrameBuffer& tile, const pxw_frame& shape, uint32_t left
         const pxw_plane& from = tile.frame().planes[plane];
         const pxw_plane& to = result.frame().planes[plane];
         const uint32_t down = info.block_height[plane];
-const uint32_t tile_rows = (tile.frame().height + down - 1) / down;
-for (uint32_t y = 0; y * down < shape.height; ++y) { const auto* from_row = static_cast<const uint8_t*>(from.data) +
+        const uint32_t tile_rows = (tile.frame().height + down - 1) / down;
+        for (uint32_t y = 0; y * down < shape.height; ++y) {
+            const auto* from_row = static_cast<const uint8_t*>(from.data) +
                                    (top / down + y) % tile_rows * from.row_stride;
             auto* to_row = static_cast<uint8_t*>(to.data) + y * to.row_stride;
             ptrdiff_t start = ptrdiff_t{left / info.block_width[plane]} * info.pixel_bytes[plane];

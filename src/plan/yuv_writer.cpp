@@ -230,7 +230,8 @@ Pixel emit_repack(ir::Builder& b, const Pipeline& pipeline, const Stage& stage,
         const size_t channel = std::min(i, components.size() - 1);
         const uint32_t component = components[channel];
         const yuv::Coding source(from, stage.yuv.source_tags.range, component);
-        const ir::Value sample = pictures.own(stage.inputs[channel])[from.places[component].channel];
+        const ir::Value sample =
+            pictures.own(stage.inputs[channel])[from.places[component].channel];
         samples[i] = yuv::Coding(to, stage.yuv.tags.range, component)
                          .sample_of(b, source.from_zero(b, sample), source.gain());
     }
