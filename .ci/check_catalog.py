@@ -90,7 +90,7 @@ def main() -> int:
         if subprocess.call([*tool, "--backend", backend], env=env):
             faults.append(f"conformance fails on {backend}")
     cases = json.loads((args.shared / "gpuimage/golden/cases.json").read_text())
-    faults += unlisted_differences([*tool, "--backend", "reference"], cases)
+    faults += unlisted_differences(tool, cases)
 
     print("\n".join(faults) or f"{len(catalog)} filters match the catalogue")
     return 1 if faults else 0
