@@ -259,6 +259,9 @@ void add_bench(CLI::App& app, Options& options) {
     add_paths(app, "-i,--input", options.inputs, "Content, tiled or cropped (default: synthetic)");
     add_paths(app, "-o,--output", options.outputs, "Save the timed result");
     add_number(app, "--runs", options.runs, 1'000'000, "Timed runs of each kind (default: 30)");
+    app.add_flag("--kernel-only", options.kernel_only, "Time no round trips");
+    app.add_flag("--every-filter", options.every_filter,
+                 "Instead of a graph: the kernels of each filter with its defaults");
     add_max_pixels(app, options);
     add_json(app, options);
     add_engine(app, options);
@@ -385,7 +388,12 @@ void check_command(const CLI::App& app) {
         fail_unknown_word(app, extra[extra.front() == "--" ? 1 : 0]);
     }
     const CLI::Option* text = app.get_option_no_throw("-f");
-    if (text != nullptr && text->count() + app.count("-g") != 1) {
+    if (const CLI::Option* every = app.get_option_no_throw("--every-filter");
+        every != nullptr && every->count() != 0) {
+        if (text->count() + app.count("-g") + app.count("--set") + app.count("-o") != 0) {
+            fail_usage("--every-filter takes no -f, -g, --set or -o");
+        }
+    } else if (text != nullptr && text->count() + app.count("-g") != 1) {
         fail_usage("{} needs one graph: either -f TEXT or -g FILE. Join filters with commas.",
                    app.get_name());
     }

@@ -230,41 +230,62 @@ void save_outputs(const Case& content, const std::vector<Image>& samples, const 
     write_files(files);
 }
 
-std::string bench_text(const BenchReport& report) {
-    std::string text = fmt::format("{}: {}\n", report.backend, report.device);
-    for (const pixweld::Frame& input : report.inputs) {
-        text += fmt::format("{}x{} {}, ", input.width, input.height,
-                            pixweld::describe_format(input.format).name);
+BenchReport measure(const pixweld::Context& context, const std::string& text,
+                    const std::vector<Image>& samples, const Options& options) {
+    BenchReport report;
+    report.runs = options.runs;
+    const pxw_context_stats before = context.stats();
+    const Stopwatch compiling;
+    pixweld::Graph graph = make_graph(context, text, options);
+    report.inputs = input_shapes(graph, samples, options);
+    graph.prepare(report.inputs);
+    report.compile_ms = compiling.milliseconds();
+    const pxw_context_stats after = context.stats();
+    report.compile_cached = after.kernels_from_disk != before.kernels_from_disk &&
+                            after.kernels_compiled == before.kernels_compiled;
+    if (!options.outputs.empty()) {
+        check_output_count(graph, options.outputs.size());
     }
-    text +=
-        fmt::format("{}, {:.1f} MB in and out, {} over {}\n\n",
-                    counted(report.pass_ms.size(), "pass"), static_cast<double>(report.bytes) / 1e6,
-                    counted(report.runs, "run"), counted(report.rotated_frames, "frame"));
-    text += fmt::format("{:22}{:>10}{:>10}{:>10}{:>10}\n", "ms", "median", "p10", "p90", "x copy");
-    const auto add = [&](const char* name, const Spread& spread) {
-        text += fmt::format("{:22}{:10.4f}{:10.4f}{:10.4f}{:10.2f}\n", name, spread.median,
-                            spread.p10, spread.p90, spread.median / report.copy().median);
-    };
-    add("kernel", report.kernel);
-    add("round trip", report.round_trip);
-    add("round trip, pageable", report.round_trip_pageable);
-    add("copy, by the API", report.copy_api);
-    if (report.copy_kernel) {
-        add("copy, by a kernel", *report.copy_kernel);
+    describe_work(context.device(), graph, report);
+
+    // Every timed frame is checked to have the bytes of content.outputs.
+    const Case content = make_case(context, graph, report.inputs, samples, options);
+    report.agreement = check_against_reference(graph, text, content.inputs, options);
+    time_on_device(context, graph, content, report);
+    if (!options.kernel_only && !options.every_filter) {
+        report.round_trip = time_round_trips(context, graph, content, report, Place::Host);
+        report.round_trip_pageable =
+            time_round_trips(context, graph, content, report, Place::Ordinary);
     }
-    text += fmt::format("\ncompile: {:.1f} ms, {}\n", report.compile_ms,
-                        report.compile_cached ? "from the cache" : "not from the cache");
-    text += report.agreement
-                ? fmt::format("largest difference from reference: {:.2g} in 255\n",
-                              report.agreement->max_levels)
-                : "The reference back end cannot run this graph, so it was not compared.\n";
-    if (!report.exceeds_cache) {
-        text += "The frames are so small that they may have stayed in a cache.\n";
+    save_outputs(content, samples, options);
+    return report;
+}
+
+/// The slowest first. One with no input makes a picture of its own size.
+std::vector<FilterBench> measure_every_filter(const pixweld::Context& context,
+                                              const std::vector<Image>& samples,
+                                              const Options& options) {
+    const std::vector<Image> no_samples;
+    const std::vector<std::string> names = pixweld::list_filters(context.get());
+    ProgressBar progress(names.size());
+    std::vector<FilterBench> filters;
+    for (const std::string& name : names) {
+        FilterBench& one = filters.emplace_back(FilterBench{name});
+        try {
+            const bool has_input = pixweld::describe_filter(name, context.get()).input_count > 0;
+            one.report = measure(context, name, has_input ? samples : no_samples, options);
+        } catch (const pixweld::Error& error) {
+            if (error.status() == PXW_ERROR_INTERNAL || error.status() == PXW_ERROR_DEVICE) {
+                fail(error.status(), "{}: {}", name, error.what());
+            }
+            one.refusal = error.what();
+        }
+        progress.advance();
     }
-    if (report.device_kind == PXW_DEVICE_SOFTWARE_GPU) {
-        text += "This is a software driver: its times say nothing about a GPU.\n";
-    }
-    return text;
+    std::ranges::stable_sort(filters, std::greater(), [](const FilterBench& one) {
+        return one.report ? one.report->kernel_to_copy() : 0;
+    });
+    return filters;
 }
 
 } // namespace
@@ -281,29 +302,11 @@ void bench_command(const Options& given) {
     const std::string text = read_graph_text(options);
     const std::vector<Image> samples = read_samples(options);
     const pixweld::Context context = open_context(options);
-
-    BenchReport report;
-    report.runs = options.runs;
-    const Stopwatch compiling;
-    pixweld::Graph graph = make_graph(context, text, options);
-    report.inputs = input_shapes(graph, samples, options);
-    graph.prepare(report.inputs);
-    report.compile_ms = compiling.milliseconds();
-    const pxw_context_stats stats = context.stats();
-    report.compile_cached = stats.kernels_from_disk != 0 && stats.kernels_compiled == 0;
-    if (!options.outputs.empty()) {
-        check_output_count(graph, options.outputs.size());
-    }
-    describe_work(context.device(), graph, report);
-
-    // Every timed frame is checked to have the bytes of content.outputs.
-    const Case content = make_case(context, graph, report.inputs, samples, options);
-    report.agreement = check_against_reference(graph, text, content.inputs, options);
-    time_on_device(context, graph, content, report);
-    report.round_trip = time_round_trips(context, graph, content, report, Place::Host);
-    report.round_trip_pageable = time_round_trips(context, graph, content, report, Place::Ordinary);
-    save_outputs(content, samples, options);
-    print(options.form == PXW_FORM_JSON ? bench_json(report) : bench_text(report));
+    const auto show = [&](const auto& measured) {
+        print(options.form == PXW_FORM_JSON ? bench_json(measured) : bench_text(measured));
+    };
+    options.every_filter ? show(measure_every_filter(context, samples, options))
+                         : show(measure(context, text, samples, options));
 }
 
 } // namespace cli

@@ -34,8 +34,8 @@ struct BenchReport {
     bool compile_cached = false;
     Spread kernel;
     std::vector<double> pass_ms;
-    Spread round_trip;
-    Spread round_trip_pageable;
+    std::optional<Spread> round_trip;
+    std::optional<Spread> round_trip_pageable;
     Spread copy_api;
     std::optional<Spread> copy_kernel; ///< On a GPU.
     std::optional<Agreement> agreement;
@@ -43,6 +43,16 @@ struct BenchReport {
     [[nodiscard]] Spread copy() const {
         return copy_kernel && copy_kernel->median < copy_api.median ? *copy_kernel : copy_api;
     }
+    [[nodiscard]] double kernel_to_copy() const { return kernel.median / copy().median; }
 };
+
+struct FilterBench {
+    std::string filter;
+    std::optional<BenchReport> report = {};
+    std::string refusal = {}; ///< Why its defaults do not run.
+};
+
+std::string bench_text(const BenchReport& report);
+std::string bench_text(const std::vector<FilterBench>& filters);
 
 } // namespace cli

@@ -197,7 +197,9 @@ std::string batch_file_json(const BatchFile& file, const std::vector<std::string
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-std::string bench_json(const BenchReport& report) {
+namespace {
+
+Json report_json(const BenchReport& report) {
     Json json = {{"device", report.device},
                  {"backend", report.backend},
                  {"device_kind", kind_name(report.device_kind)},
@@ -210,21 +212,20 @@ std::string bench_json(const BenchReport& report) {
                  {"compile_ms", report.compile_ms},
                  {"compile_cached", report.compile_cached}};
     Json spreads;
-    const auto add = [&](const char* key, const Spread& spread) {
-        json[key] = spread.median;
-        spreads[key] = {{"p10", spread.p10}, {"p90", spread.p90}};
+    const auto add = [&](const char* key, const std::optional<Spread>& spread) {
+        json[key] = nullptr;
+        if (spread) {
+            json[key] = spread->median;
+            spreads[key] = {{"p10", spread->p10}, {"p90", spread->p90}};
+        }
     };
     add("kernel_ms", report.kernel);
     add("round_trip_ms", report.round_trip);
     add("round_trip_pageable_ms", report.round_trip_pageable);
     add("copy_ms", report.copy());
     add("copy_api_ms", report.copy_api);
-    if (report.copy_kernel) {
-        add("copy_kernel_ms", *report.copy_kernel);
-    } else {
-        json["copy_kernel_ms"] = nullptr;
-    }
-    json["kernel_to_copy"] = report.kernel.median / report.copy().median;
+    add("copy_kernel_ms", report.copy_kernel);
+    json["kernel_to_copy"] = report.kernel_to_copy();
     json["pass_ms"] = report.pass_ms;
     json["spread"] = spreads;
     json["reference"] = nullptr;
@@ -232,7 +233,20 @@ std::string bench_json(const BenchReport& report) {
         json["reference"] = {{"max_levels", report.agreement->max_levels},
                              {"share_over_one_level", report.agreement->share_over_one_level}};
     }
-    return dump(json);
+    return json;
+}
+
+} // namespace
+
+std::string bench_json(const BenchReport& report) { return dump(report_json(report)); }
+
+std::string bench_json(const std::vector<FilterBench>& filters) {
+    Json list = Json::array();
+    for (const FilterBench& one : filters) {
+        Json& json = list.emplace_back(Json{{"filter", one.filter}});
+        json.update(one.report ? report_json(*one.report) : Json{{"refusal", one.refusal}});
+    }
+    return dump(list);
 }
 
 } // namespace cli

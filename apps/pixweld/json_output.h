@@ -6,6 +6,7 @@ namespace cli {
 
 struct BatchFile;
 struct BenchReport;
+struct FilterBench;
 
 /// The fewest digits that give the same number, as a float if it is exactly one.
 std::string shortest_text(double number);
@@ -19,5 +20,6 @@ std::string results_json(size_t frame, const std::vector<pxw_result>& results);
 std::string batch_file_json(const BatchFile& file, const std::vector<std::string>& outputs,
                             const pxw_device_info* device);
 std::string bench_json(const BenchReport& report);
+std::string bench_json(const std::vector<FilterBench>& filters);
 
 } // namespace cli

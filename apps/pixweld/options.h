@@ -142,6 +142,8 @@ struct Options {
     std::vector<Size> sizes;
     std::vector<pxw_format> formats;
     uint32_t runs = 30;
+    bool kernel_only = false;
+    bool every_filter = false;
 
     /// Half of --memory is the graph's, and a quarter each is for reading and for writing.
     [[nodiscard]] uint64_t graph_budget() const { return memory / 2; }

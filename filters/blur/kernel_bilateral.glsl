@@ -13,12 +13,12 @@ uniform float sigma_spatial = 10.0;  /// The standard deviation of distance, in 
 uniform float sigma_color = 10.0;    /// That of the difference, summed over the channels, in levels
                                      /// of 255. Range: 1 to 100. Limits: 0 to inf.
 
-int half_widths[max_radius];
+int half_heights[max_radius + 1];
 
 void setup() {
     int radius = kernel_size / 2;
-    for (int y = 0; y < radius; ++y) {
-        half_widths[y] = int(sqrt(float(radius * radius - y * y) + 0.5));
+    for (int x = 0; x <= radius; ++x) {
+        half_heights[x] = int(sqrt(float(radius * radius - x * x) + 0.5));
     }
 }
 
@@ -27,28 +27,25 @@ float falloff(float sigma) {
     return -0.72134752 / max(sigma * sigma, 1e-20);
 }
 
-void add_tap(vec4 c, vec4 center, float nearness, inout vec4 shift, inout float total) {
-    vec4 gap = c - center;
+float difference(vec4 gap) {
     bool is_gray = (pxw_input_format & PXW_CHANNELS_MASK) == PXW_GRAY;
-    float difference = is_gray ? abs(gap.r) : abs(gap.r) + abs(gap.g) + abs(gap.b) + abs(gap.a);
-    float weight = exp2(difference * difference * falloff(sigma_color / 255.0) + nearness);
-    shift += weight * gap;
-    total += weight;
+    return is_gray ? abs(gap.r) : abs(gap.r) + abs(gap.g) + abs(gap.b) + abs(gap.a);
 }
 
 vec4 apply() {
     vec4 center = texelFetch(source, pxw_pixel, 0);
     vec4 shift = vec4(0.0);
-    float total = 1.0;
-    // A quarter of the disc, turned four ways.
-    for (int y = 0; y < kernel_size / 2; ++y) {
-        for (int x = 1; x <= half_widths[y]; ++x) {
+    float total = 0.0;
+    int radius = kernel_size / 2;
+    for (int x = -radius; x <= radius; ++x) {
+        int half_height = half_heights[abs(x)];
+        for (int y = -half_height; y <= half_height; ++y) {
+            vec4 gap = texelFetch(source, pxw_pixel + ivec2(x, y), 0) - center;
+            float apart = difference(gap);
             float nearness = float(x * x + y * y) * falloff(sigma_spatial);
-            add_tap(texelFetch(source, pxw_pixel + ivec2(x, y), 0), center, nearness, shift, total);
-            add_tap(texelFetch(source, pxw_pixel - ivec2(x, y), 0), center, nearness, shift, total);
-            ivec2 turned = ivec2(-y, x);
-            add_tap(texelFetch(source, pxw_pixel + turned, 0), center, nearness, shift, total);
-            add_tap(texelFetch(source, pxw_pixel - turned, 0), center, nearness, shift, total);
+            float weight = exp2(apart * apart * falloff(sigma_color / 255.0) + nearness);
+            shift += weight * gap;
+            total += weight;
         }
     }
     return center + shift / total;

@@ -7,7 +7,7 @@ uniform sampler2D source;  /// The picture.
 
 // Up to these sizes, reading every tap is quicker than blocks. Blocks across are dearer, since
 // their workers are in different rows.
-const ivec2 most_direct_taps = ivec2(30, 15);
+const ivec2 most_direct_taps = ivec2(48, 40);
 
 int first;      // The offset of the first tap.
 int taps;

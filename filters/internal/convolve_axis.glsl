@@ -4,7 +4,7 @@
 #include "axis.glsl"
 #include "gpuimage.glsl"
 
-uniform sampler2D source;  /// The picture.
+uniform sampler2D source;  /// The picture. Taps: 4.
 
 uniform int radius = 0;       /// Taps on each side. Range: 0 to 64. Limits: 0 to 3000.
 uniform float weights[3001];  /// From the centre outwards. Range: 0 to 1.
@@ -12,12 +12,13 @@ uniform float spacing = 1.0;  /// Pixels between taps. Range: 0 to 4.
 uniform bool as_gpuimage = false;  /// Under compatibility, each pass is rounded. Structural.
 
 vec4 apply() {
-    vec4 sum = weights[0] * axis_tap(source, pxw_pixel, 0);
+    vec4 sum = vec4(0.0);
     if (spacing == 1.0) {
-        for (int i = 1; i <= radius; ++i) {
-            sum += weights[i] * (axis_tap(source, pxw_pixel, i) + axis_tap(source, pxw_pixel, -i));
+        for (int i = -radius; i <= radius; ++i) {
+            sum += weights[abs(i)] * axis_tap(source, pxw_pixel, i);
         }
     } else {
+        sum = weights[0] * axis_tap(source, pxw_pixel, 0);
         // As in GPUImage, two neighbouring taps become one linear tap at their centre of weight.
         for (int i = 1; i <= radius; i += 2) {
             float outer = i < radius ? weights[i + 1] : 0.0;

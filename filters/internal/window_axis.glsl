@@ -18,8 +18,9 @@ vec4 from_blocks(ivec2 pixel) {
 }
 
 vec4 from_taps(ivec2 pixel) {
-    vec4 total = axis_tap(source, pixel, first);
-    for (int i = first + 1; i < first + taps; ++i) {
+    float infinity = uintBitsToFloat(0x7F800000u);
+    vec4 total = vec4(statistic == mean ? 0.0 : statistic == minimum ? infinity : -infinity);
+    for (int i = first; i < first + taps; ++i) {
         total = joined(total, axis_tap(source, pixel, i));
     }
     return finished(total, taps);

@@ -136,6 +136,7 @@ uint32_t pack_unorm8(const std::array<uint32_t, 4>& channels) {
 uint32_t evaluate(const Inst& inst, Type operand, const std::array<uint32_t, 4>& args) {
     switch (inst.op) {
     case Op::Select: return args[0] != 0 ? args[1] : args[2];
+    case Op::Fma: return bits_of(std::fma(as_float(args[0]), as_float(args[1]), as_float(args[2])));
     case Op::Convert: return convert(inst.type, operand, args[0]);
     case Op::Bitcast: return args[0];
     case Op::HalfToFloat: return bits_of(half_to_float(args[0]));

@@ -47,6 +47,7 @@ enum class Op : uint8_t {
     Cos,
     Atan2,    ///< (y, x)
     Saturate, ///< Clamps to [0, 1]; NaN gives 0.
+    Fma,      ///< a * b + c, rounded once if the device can. Only back ends make it.
 
     // I32 or U32, and the first four Bool too. Shr of an I32 keeps the sign.
     And,

@@ -19,6 +19,10 @@ void inline_function(const Function& source, Builder& into, const Replacer& repl
 /// Drops the instructions, regions and memories that no effect depends on.
 Function without_dead_code(const Function& function);
 
+/// Joins products with their sums. Left to a compiler, which product is fused depends on the code
+/// around it, and a tile would round otherwise than the whole picture.
+Function with_fused_sums(Function function);
+
 /// Copies through a builder until nothing more folds.
 Function simplified(Function function);
 

@@ -31,6 +31,7 @@ bool types_agree(const Function& function, const Inst& inst) {
     case Op::Abs: return unary && is_word(type);
     case Op::Rem: return binary && is_integer(type);
     case Op::Atan2: return binary && type == Type::F32;
+    case Op::Fma: return binary && type == Type::F32 && arg[2] == type;
     case Op::And:
     case Op::Or:
     case Op::Xor: return binary && is_scalar(type) && type != Type::F32;

@@ -1,7 +1,7 @@
 #include "run/slot.h"
 
 #include <algorithm>
-#include <cstring>
+#include <bit>
 #include <numeric>
 
 namespace pxw::run {
@@ -76,6 +76,7 @@ void Slot::run(Job& job, History::Turn& turn, Report& report) {
         }
     } catch (...) {
         submitter_.drop();
+        blocks_.forget();
         crossings_.drop();
         throw;
     }
@@ -266,31 +267,35 @@ void Slot::place_reports(const Binding& binding) {
 
 const Allocation& Slot::place_blocks(const Binding& binding, const History::Turn& turn) {
     const auto states = static_cast<uint32_t>(binding.lowered.states.size());
-    const size_t bytes = age_offset(binding, states);
-    const Allocation& on_host = reserve(blocks_on_host_, bytes, Placement::Host);
-    std::byte* const words = on_host.address(0, bytes).host;
-    std::memcpy(words, binding.launch.blocks.data(), age_offset(binding, 0));
+    const std::span<uint32_t> words = blocks_.restart(age_offset(binding, states) / sizeof(float));
+    std::ranges::copy(binding.launch.blocks, words.begin());
     for (uint32_t state = 0; state < states; ++state) {
-        const auto age = static_cast<float>(turn.age(state));
-        std::memcpy(words + age_offset(binding, state), &age, sizeof age);
+        words[age_offset(binding, state) / sizeof(float)] =
+            std::bit_cast<uint32_t>(static_cast<float>(turn.age(state)));
     }
-    wanted_.depend_on(on_host.id());
-    if (context_->traits().unified_memory) {
-        return on_host;
+    for (const uint32_t i : binding.launch.passes) {
+        const plan::Pass& pass = binding.program->plan.passes[i];
+        for (uint32_t k = 0; pass.native == plan::none && k < pass.planes.size(); ++k) {
+            const plan::PlaneRef& plane = pass.planes[k];
+            words[pass.block_place + ir::geometry::plane_stride(k)] = static_cast<uint32_t>(
+                plane.home == Home::Input || plane.home == Home::Output
+                    ? port_of(plane).strides[plane.plane]
+                    : Layout(binding.size(plane.size), plane.format).row_stride());
+        }
     }
-    const Allocation& on_device = reserve(blocks_on_device_, bytes, Placement::Device);
-    wanted_.depend_on(on_device.id());
-    add_copy(on_host, on_device, bytes);
-    return on_device;
+    return blocks_.send(context_, wanted_);
+}
+
+const Slot::Port& Slot::port_of(const plan::PlaneRef& plane) const {
+    return (plane.home == Home::Input ? inputs_ : outputs_)[plane.index];
 }
 
 void Slot::add_passes(const Binding& binding, History::Turn& turn) {
     const Allocation& blocks = place_blocks(binding, turn);
-    const auto find = [&](const plan::PlaneRef& plane) -> std::pair<backend::Address, ptrdiff_t> {
+    const auto find = [&](const plan::PlaneRef& plane) {
         const Layout layout(binding.size(plane.size), plane.format);
         const auto in = [&](const Allocation& buffer, size_t offset = 0) {
-            return std::pair(buffer.address(offset, layout.plane_bytes()),
-                             static_cast<ptrdiff_t>(layout.row_stride()));
+            return buffer.address(offset, layout.plane_bytes());
         };
         switch (plane.home) {
         case Home::Intermediate:
@@ -313,11 +318,9 @@ void Slot::add_passes(const Binding& binding, History::Turn& turn) {
         case Home::Input:
         case Home::Output: break;
         }
-        const Port& port = (plane.home == Home::Input ? inputs_ : outputs_)[plane.index];
-        return {port.planes[plane.plane], port.strides[plane.plane]};
+        return port_of(plane).planes[plane.plane];
     };
 
-    std::byte* const words = blocks_on_host_->address(0, 0).host;
     for (const uint32_t i : binding.launch.passes) {
         const plan::Pass& pass = binding.program->plan.passes[i];
         if (pass.native != plan::none) {
@@ -331,13 +334,7 @@ void Slot::add_passes(const Binding& binding, History::Turn& turn) {
         dispatch.width = binding.size(pass.size).width;
         dispatch.height = binding.size(pass.size).height;
         dispatch.planes.resize(pass.planes.size());
-        for (uint32_t k = 0; k < pass.planes.size(); ++k) {
-            const auto [address, row_stride] = find(pass.planes[k]);
-            dispatch.planes[k] = address;
-            const auto stride = static_cast<int32_t>(row_stride);
-            std::memcpy(words + (pass.block_place + ir::geometry::plane_stride(k)) * sizeof stride,
-                        &stride, sizeof stride);
-        }
+        std::ranges::transform(pass.planes, dispatch.planes.begin(), find);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "run/blocks.h"
 #include "run/history.h"
 #include "run/native_step.h"
 #include "run/submitter.h"
@@ -51,6 +52,7 @@ private:
     void place_reports(const Binding& binding);
     /// Gives the buffer in which kernels find the blocks, and after them each state's age.
     const Allocation& place_blocks(const Binding& binding, const History::Turn& turn);
+    [[nodiscard]] const Port& port_of(const plan::PlaneRef& plane) const;
     void add_passes(const Binding& binding, History::Turn& turn);
     void add_copy(const Allocation& from, const Allocation& to, size_t bytes);
     void stage(const pxw_frame& from, const pxw_frame& to, uint64_t bytes);
@@ -62,8 +64,7 @@ private:
     std::vector<Buffer> reports_;
     std::vector<NativeStep> natives_;
     Crossings crossings_;
-    Buffer blocks_on_host_;
-    Buffer blocks_on_device_;
+    Blocks blocks_;
     StepList wanted_;
     Submitter submitter_;
 };

@@ -49,26 +49,37 @@ TEST(Schedule, MovesFourPixelsInTheWidestAccessesThatFit) {
 }
 
 TEST(Schedule, EmitsAUniformBranchOnceAndAVaryingOneForEachPixel) {
-    const auto branches = [](Value (SampleKernel::*source)(), const PixelShape& shape = {}) {
+    const auto branches = [](Value (SampleKernel::*source)()) {
         SampleKernel k;
         const Value word = k.own_word();
         k.b.begin_if(k.b.op(Op::Lt, (k.*source)(), k.b.i32(5)), true);
         const Value square = k.b.mul(word, word);
         k.b.end_if();
-        return count(scheduled(k.finish(k.b.phi(square, word)), shape), Op::If) - 1;
+        return count(scheduled(k.finish(k.b.phi(square, word))), Op::If) - 1;
     };
     EXPECT_EQ(branches(&SampleKernel::parameter), 1);
     EXPECT_EQ(branches(&SampleKernel::y), 1);
     EXPECT_EQ(branches(&SampleKernel::x), 4);
     EXPECT_EQ(branches(&SampleKernel::own_word), 4);
-    EXPECT_EQ(branches(&SampleKernel::parameter, {.rows_per_thread = 2}), 1);
-    EXPECT_EQ(branches(&SampleKernel::y, {.rows_per_thread = 2}), 8);
+}
+
+TEST(Schedule, ReadsOnePixelInEachRoundOfALoopAlongAnAxis) {
+    for (const bool is_down : {false, true}) {
+        SampleKernel k;
+        const Value total = k.sum(k.parameter(), [&](Value i) {
+            const Value tap =
+                is_down ? k.fetch(k.x(), k.b.sub(k.y(), i)) : k.fetch(k.b.add(k.x(), i), k.y());
+            return k.b.lane(Type::I32, tap, 0);
+        });
+        // Three to start with, four unrolled rounds, and the last three, for four pixels each.
+        EXPECT_EQ(plane_accesses(scheduled(k.finish(total)), Op::Load).size(), 3 + 4 + 3);
+    }
 }
 
 TEST(Schedule, SharesTheCounterOfAUniformLoop) {
     SampleKernel k;
     const Value total = k.sum(k.parameter(), [&](Value i) {
-        return k.b.lane(Type::I32, k.fetch(k.b.add(k.x(), i), k.y()), 0);
+        return k.b.lane(Type::I32, k.fetch(k.b.mul(k.x(), i), k.y()), 0);
     });
     const ir::Function body = scheduled(k.finish(total));
     EXPECT_EQ(count(body, Op::Loop), 1);

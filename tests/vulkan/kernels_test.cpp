@@ -53,6 +53,45 @@ protected:
     }
 };
 
+// The other tests here run on a software driver, whose groups are never roomy.
+TEST_F(Kernels, StagedTapsGiveTheSumsOfAPlainLoop) {
+    constexpr int width = 291;
+    constexpr int height = 75;
+    constexpr int row_words = 296;
+    const Words input = random_words(row_words * height);
+    for (const int down : {0, 1}) {
+        SampleKernel k;
+        const Value total = k.sum(k.parameter(), [&](Value i) {
+            const Value away = k.b.sub(i, k.b.i32(3));
+            const Value tap = down == 1 ? k.fetch(k.x(), k.b.add(k.y(), away))
+                                        : k.fetch(k.b.add(k.x(), away), k.y());
+            return k.b.mul(k.b.lane(Type::I32, tap, 0), k.b.add(i, k.b.i32(1)));
+        });
+        const compute::ComputeKernel scheduled =
+            compute::schedule(k.finish(k.b.add(total, k.own_word())), {.is_roomy = true});
+        ASSERT_EQ(std::ranges::count(scheduled.body.code, Op::Barrier, &ir::Inst::op), 2);
+        const Pipeline pipeline(*gpu, scheduled, cache);
+        for (const int taps : {0, 1, 7, 8, 9, 17, 18, 31, 32, 33, 77}) {
+            Words expected(row_words * (height + 4), 0xEE);
+            const Address out = upload(expected);
+            const Address block = sample_block(width, height, 4 * row_words, taps);
+            run({Dispatch{&pipeline, {upload(input), out}, block, width, height}});
+            const Words output = download(out);
+            for (int at = 0; at < row_words * height; ++at) {
+                const int x = at % row_words;
+                // The rest of a row's last run may hold anything.
+                expected[at] = x < width ? input[at] : x < 292 ? output[at] : 0xEE;
+                for (int i = 0; x < width && i < taps; ++i) {
+                    const int column = std::clamp(x + (i - 3) * (1 - down), 0, width - 1);
+                    const int row = std::clamp(at / row_words + (i - 3) * down, 0, height - 1);
+                    expected[at] += input[row * row_words + column] * (i + 1);
+                }
+            }
+            ASSERT_EQ(output, expected) << taps << " taps, down " << down;
+        }
+    }
+}
+
 TEST_F(Kernels, EveryShapeMakesTheSamePixelsAndStaysInsideThePlane) {
     constexpr uint32_t width = 37;
     constexpr uint32_t height = 7;
@@ -63,8 +102,7 @@ TEST_F(Kernels, EveryShapeMakesTheSamePixelsAndStaysInsideThePlane) {
         k.finish(k.b.add(k.own_word(), k.sum(k.y(), [&](Value /*i*/) { return below; })));
     const Words input = random_words(row_words * height);
 
-    for (const compute::PixelShape shape :
-         {compute::PixelShape{32, 4, 1}, {128, 1, 2}, {1, 2, 3}, {4, 1, 4}}) {
+    for (const compute::PixelShape shape : {compute::PixelShape{32, 4}, {128, 1}, {1, 2}, {4, 1}}) {
         const Pipeline pipeline(*gpu, compute::schedule(kernel, shape), cache);
         const Address out = upload(Words(row_words * (height + 4), 0xEE));
         const Address block = sample_block(width, height, 4 * row_words);

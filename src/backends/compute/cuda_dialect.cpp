@@ -50,6 +50,7 @@ constexpr auto cuda_operations = std::to_array<Spelling>({
     {Op::Sin, "sinf({a})"},
     {Op::Cos, "cosf({a})"},
     {Op::Atan2, "atan2f({a}, {b})"},
+    {Op::Fma, "fmaf({a}, {b}, {c})"},
     {Op::Saturate, "__saturatef({a})"},
 
     {Op::Convert, "__float2int_rz({a})", Type::F32, Type::I32},
@@ -73,8 +74,11 @@ constexpr auto cuda_operations = std::to_array<Spelling>({
 constexpr auto all_cuda_operations =
     joined(cuda_operations, ptx_operations, c_operations, common_operations);
 
-constexpr std::string_view read_buffer = "const {type}* {name} = (const {type}*){parameter};";
-constexpr std::string_view written_buffer = "{type}* {name} = ({type}*){parameter};";
+// Told of the alignment, the compiler moves a pixel of two words in one access.
+constexpr std::string_view read_buffer =
+    "const {type}* {name} = (const {type}*)__builtin_assume_aligned({parameter}, 16);";
+constexpr std::string_view written_buffer =
+    "{type}* {name} = ({type}*)__builtin_assume_aligned({parameter}, 16);";
 
 } // namespace
 
@@ -82,7 +86,6 @@ constexpr Dialect cuda_c = {
     .types = {"void", "bool", "int", "uint", "float", "uint4"},
     .float_suffix = "f",
     .operations = all_cuda_operations,
-    .fused_sum = "fmaf",
     .atomics = {"atomicAdd(&{word}, {value})", "atomicMin(&{word}, {value})",
                 "atomicMax(&{word}, {value})", "atomicAnd(&{word}, {value})",
                 "atomicOr(&{word}, {value})", "atomicXor(&{word}, {value})",

@@ -32,9 +32,6 @@ struct Dialect {
     /// The first that fits is used. Lane, memory and control flow are not here.
     std::span<const Spelling> operations;
     std::span<const Spelling> preferred = {}; ///< Tried before those.
-    /// The function for a * b + c. Left to a compiler, which product is fused depends on the code
-    /// around it, and a tile would round otherwise than the whole picture.
-    std::string_view fused_sum = {};
     /// By ir::AtomicKind, with {word}, {value} and {comparand}.
     std::array<std::string_view, 8> atomics;
 

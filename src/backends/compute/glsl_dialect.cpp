@@ -69,7 +69,8 @@ constexpr auto packing_by_bits = std::to_array<Spelling>({
 constexpr auto unpacking_by_bits = std::to_array<Spelling>({
     {Op::UnpackUnorm8, "unpack_bytes({a}).{part}", Type::Void, Type::Void, unpack_by_bits},
 });
-constexpr auto bytes_by_bits = joined(packing_by_bits, unpacking_by_bits);
+constexpr auto fused_sums = std::to_array<Spelling>({{Op::Fma, "fma({a}, {b}, {c})"}});
+constexpr auto for_nvidia_vulkan = joined(fused_sums, packing_by_bits, unpacking_by_bits);
 
 // NVIDIA's clamp() may take the minimum first, which turns a NaN into 1.
 constexpr auto for_opengl = std::to_array<Spelling>({{Op::Saturate, "min(max({a}, 0.0), 1.0)"}});
@@ -92,7 +93,13 @@ constexpr auto in_full_precision = std::to_array<Spelling>({
 
 constexpr auto for_any_opengl = joined(for_opengl, in_full_precision);
 // Unpacking by bits needs `precise`, and NVIDIA's OpenGL compiler reorders sums in spite of that.
-constexpr auto for_nvidia_opengl = joined(packing_by_bits, for_any_opengl);
+// It divides by multiplying, and must not fuse that product in one kernel and not in another.
+constexpr auto precise_quotients = std::to_array<Spelling>({
+    {Op::Div, "quotient({a}, {b})", Type::F32, Type::F32,
+     "float quotient(float a, float b) { precise float q = a / b; return q; }"},
+});
+constexpr auto for_nvidia_opengl =
+    joined(fused_sums, precise_quotients, packing_by_bits, for_any_opengl);
 
 } // namespace
 
@@ -123,8 +130,7 @@ constexpr Dialect vulkan_glsl = {
 
 constexpr Dialect vulkan_glsl_for_nvidia = [] {
     Dialect dialect = vulkan_glsl;
-    dialect.preferred = bytes_by_bits;
-    dialect.fused_sum = "fma";
+    dialect.preferred = for_nvidia_vulkan;
     return dialect;
 }();
 
@@ -139,6 +145,13 @@ Dialect opengl_glsl(bool is_es, bool for_nvidia) {
     if (is_es) {
         dialect.preamble = "#version 310 es\n"
                            "layout(local_size_x = {across}, local_size_y = {down}) in;";
+    }
+    if (for_nvidia) {
+        dialect.preamble = is_es ? "#version 310 es\n#extension GL_EXT_gpu_shader5 : require\n"
+                                   "#pragma optionNV(fastmath off)\n"
+                                   "layout(local_size_x = {across}, local_size_y = {down}) in;"
+                                 : "#version 430\n#pragma optionNV(fastmath off)\n"
+                                   "layout(local_size_x = {across}, local_size_y = {down}) in;";
     }
     return dialect;
 }

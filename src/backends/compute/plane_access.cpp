@@ -82,16 +82,15 @@ void PlaneAccess::store_in_row(Value run, Value y, const Run& pixels) {
 }
 
 Value PlaneAccess::fetch(Value x, Value y) {
-    const bool is_quad = pixel_bytes_ == 16;
-    const Value row = row_start(clamped(y, ir::geometry::plane_height(plane_)), is_quad);
+    y = clamped(y, ir::geometry::plane_height(plane_));
     x = clamped(x, ir::geometry::plane_width(plane_));
-    if (is_quad) {
-        return b_.load(Type::Quad, memory_, b_.add(row, x));
-    }
     if (!is_wide()) {
-        return fetch_straddling(x, row);
+        return fetch_straddling(x, row_start(y, false));
     }
-    const Value start = b_.add(row, times(x, pixel_bytes_ / 4));
+    const Value start = pixel_start(x, y);
+    if (pixel_bytes_ == 16) {
+        return b_.load(Type::Quad, memory_, start);
+    }
     std::vector<Value> words(pixel_bytes_ / 4);
     for (uint32_t i = 0; i < words.size(); ++i) {
         words[i] = b_.load(Type::U32, memory_, plus(start, i));
@@ -100,11 +99,11 @@ Value PlaneAccess::fetch(Value x, Value y) {
 }
 
 void PlaneAccess::put(Value x, Value y, Value pixel) {
+    const Value start = pixel_start(x, y);
     if (pixel_bytes_ == 16) {
-        b_.store(memory_, b_.add(row_start(y, true), x), pixel);
+        b_.store(memory_, start, pixel);
         return;
     }
-    const Value start = b_.add(row_start(y, false), times(x, pixel_bytes_ / 4));
     for (uint32_t i = 0; i < pixel_bytes_ / 4; ++i) {
         b_.store(memory_, plus(start, i), b_.lane(Type::U32, pixel, i));
     }
@@ -144,6 +143,18 @@ Value PlaneAccess::fetch_straddling(Value x, Value row) {
 Value PlaneAccess::row_start(Value y, bool wide) {
     const Value stride = b_.block_word(Type::I32, ir::geometry::plane_stride(plane_));
     return b_.mul(y, shifted(Op::Shr, stride, wide ? 4 : 2));
+}
+
+Value PlaneAccess::pixel_start(Value x, Value y) {
+    if (pixel_bytes_ == 16) {
+        return b_.add(row_start(y, true), x);
+    }
+    if (pixel_bytes_ == 8) {
+        // A compiler joins the two words into one access if it can see that the first is even.
+        const Value stride = b_.block_word(Type::I32, ir::geometry::plane_stride(plane_));
+        return times(b_.add(b_.mul(y, shifted(Op::Shr, stride, 3)), x), 2);
+    }
+    return b_.add(row_start(y, false), times(x, pixel_bytes_ / 4));
 }
 
 Value PlaneAccess::run_start(Value run, Value y) {

@@ -30,6 +30,8 @@ private:
     [[nodiscard]] bool is_wide() const { return pixel_bytes_ % 4 == 0; }
     /// Counts in Quads if `wide`, else in words.
     ir::Value row_start(ir::Value y, bool wide);
+    /// Of a pixel of whole words: in Quads if it is one, else in words.
+    ir::Value pixel_start(ir::Value x, ir::Value y);
     ir::Value run_start(ir::Value run, ir::Value y);
     ir::Value fetch_straddling(ir::Value x, ir::Value row);
     ir::Value clamped(ir::Value coordinate, uint32_t size_place);

@@ -48,33 +48,12 @@ std::vector<bool> find_nestable(const ir::Function& body, const ir::Structure& s
     return nestable;
 }
 
-bool is_float_sum(const Inst& inst) {
-    return (inst.op == Op::Add || inst.op == Op::Sub) && inst.type == Type::F32 &&
-           inst.args[0] != inst.args[1];
-}
-
-/// Marks the products that nothing but sums use. The rest must be rounded alike for all their uses.
-std::vector<bool> find_fusable(const ir::Function& body) {
-    std::vector<bool> fusable(body.size());
-    for (Value value = 0; value < body.size(); ++value) {
-        fusable[value] = body[value].op == Op::Mul;
-    }
-    for (const Inst& user : body.code) {
-        for (const Value value : user.args) {
-            if (value != no_value && !is_float_sum(user)) {
-                fusable[value] = false;
-            }
-        }
-    }
-    return fusable;
-}
-
 class Printer {
 public:
     Printer(const ComputeKernel& kernel, const Dialect& dialect)
         : kernel_(kernel), body_(kernel.body), dialect_(dialect), structure_(body_),
-          nestable_(find_nestable(body_, structure_)), fusable_(find_fusable(body_)),
-          expressions_(dialect), arrays_(kernel, dialect, expressions_), values_(body_.size()) {}
+          nestable_(find_nestable(body_, structure_)), expressions_(dialect),
+          arrays_(kernel, dialect, expressions_), values_(body_.size()) {}
 
     std::string print() {
         for (Value value = 0; value < body_.size(); ++value) {
@@ -176,24 +155,9 @@ private:
             assign_results(structure_.region(value), 1);
             close();
             break;
-        default: define(value, arithmetic(value));
+        default:
+            define(value, expressions_.operation(inst.op, inst.type, arguments(value), inst.imm));
         }
-    }
-
-    Expression arithmetic(Value value) {
-        const Inst& inst = body_[value];
-        for (size_t side = 0; side < 2 && !dialect_.fused_sum.empty(); ++side) {
-            if (const Value product = inst.args[side]; product != no_value && fusable_[product]) {
-                std::array terms = {argument(product, 0), argument(value, 1 - side)};
-                if (Expression& negated = terms[1 - side]; inst.op == Op::Sub) {
-                    negated = expressions_.operation(Op::Neg, Type::F32, {negated});
-                }
-                return {fmt::format("{}({}, {}, {})", dialect_.fused_sum, terms[0].text,
-                                    argument(product, 1).text, terms[1].text),
-                        Type::F32};
-            }
-        }
-        return expressions_.operation(inst.op, inst.type, arguments(value), inst.imm);
     }
 
     void begin_if(const Region& region) {
@@ -237,7 +201,6 @@ private:
     const Dialect& dialect_;
     ir::Structure structure_;
     std::vector<bool> nestable_;
-    std::vector<bool> fusable_;
     Expressions expressions_;
     Arrays arrays_;
     std::vector<Expression> values_;

@@ -20,6 +20,7 @@ inline constexpr auto common_operations = std::to_array<Spelling>({
     {ir::Op::Add, "{a} + {b}"},
     {ir::Op::Sub, "{a} - {b}"},
     {ir::Op::Mul, "{a} * {b}"},
+    {ir::Op::Fma, "{a} * {b} + {c}"},
     {ir::Op::Div, "{a} / {b}"},
     {ir::Op::Rem, "{a} % {b}"},
     {ir::Op::Neg, "-{a}"},

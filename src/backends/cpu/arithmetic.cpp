@@ -14,8 +14,8 @@ using ir::Type;
 class Arithmetic {
 public:
     Arithmetic(Writer& writer, const ir::Function& function, const ir::Inst& inst,
-               std::span<const Reg> regs, std::span<const uint32_t> uses)
-        : w_(writer), math_(writer), function_(function), inst_(inst), regs_(regs), uses_(uses) {}
+               std::span<const Reg> regs)
+        : w_(writer), math_(writer), function_(function), inst_(inst), regs_(regs) {}
 
     Reg write() {
         switch (inst_.op) {
@@ -49,28 +49,11 @@ private:
         }
     }
 
-    /// Left to LLVM, which product is fused would depend on the code around it, and a tile would
-    /// round otherwise than the whole picture.
-    Reg sum() {
-        const bool subtracts = inst_.op == Op::Sub;
-        for (size_t side = 0; side < 2; ++side) {
-            if (const ir::Inst& product = source(side);
-                product.op == Op::Mul && uses_[inst_.args[side]] == 1) {
-                std::array<Reg, 2> signed_terms = {regs_[product.args[0]], arg(1 - side)};
-                if (Reg& negated = signed_terms[1 - side]; subtracts) {
-                    negated = w_.unary("fneg", negated);
-                }
-                return w_.intrinsic("fmuladd",
-                                    {signed_terms[0], regs_[product.args[1]], signed_terms[1]});
-            }
-        }
-        return w_.binary(subtracts ? "fsub" : "fadd", arg(0), arg(1));
-    }
-
     Reg of_floats(const Reg& x) {
         switch (inst_.op) {
-        case Op::Add:
-        case Op::Sub: return sum();
+        case Op::Add: return w_.binary("fadd", x, arg(1));
+        case Op::Sub: return w_.binary("fsub", x, arg(1));
+        case Op::Fma: return w_.intrinsic("fmuladd", {x, arg(1), arg(2)});
         case Op::Mul: return w_.binary("fmul", x, arg(1));
         case Op::Div: return w_.binary("fdiv", x, arg(1));
         case Op::Neg: return w_.unary("fneg", x);
@@ -195,7 +178,6 @@ private:
     const ir::Function& function_;
     const ir::Inst& inst_;
     std::span<const Reg> regs_;
-    std::span<const uint32_t> uses_;
 };
 
 } // namespace
@@ -205,8 +187,8 @@ std::string llvm_type(Type type) {
 }
 
 Reg write_arithmetic(Writer& writer, const ir::Function& function, const ir::Inst& inst,
-                     std::span<const Reg> regs, std::span<const uint32_t> uses) {
-    return Arithmetic(writer, function, inst, regs, uses).write();
+                     std::span<const Reg> regs) {
+    return Arithmetic(writer, function, inst, regs).write();
 }
 
 } // namespace pxw::backend::cpu

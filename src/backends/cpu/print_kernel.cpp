@@ -5,6 +5,7 @@
 #include "backends/cpu/planes.h"
 #include "core/error.h"
 #include "ir/loop_watch.h"
+#include "ir/transform.h"
 
 #include <algorithm>
 
@@ -38,22 +39,10 @@ bool differs_among_lanes(const ir::Inst& inst) {
 
 bool is_watched(const ir::Inst& inst) { return inst.op == Op::Loop && inst.imm != 0; }
 
-std::vector<uint32_t> count_uses(const ir::Function& function) {
-    std::vector<uint32_t> uses(function.size());
-    for (const ir::Inst& inst : function.code) {
-        for (const Value arg : inst.args) {
-            if (arg != ir::no_value) {
-                ++uses[arg];
-            }
-        }
-    }
-    return uses;
-}
-
 class KernelPrinter {
 public:
     KernelPrinter(const ir::PixelKernel& kernel, InstructionSet set)
-        : kernel_(kernel), function_(kernel.body), structure_(function_),
+        : kernel_(kernel), function_(ir::with_fused_sums(kernel.body)), structure_(function_),
           varying_(ir::find_varying(function_, structure_, differs_among_lanes)),
           w_(set, choose_parts(function_)), planes_(w_, kernel), memories_(w_, function_),
           regs_(function_.size()), quads_(function_.size()) {}
@@ -61,7 +50,7 @@ public:
     PrintedKernel print() {
         for (Value value = 0; value < function_.size(); ++value) {
             if (function_[value].op == Op::Const) {
-                regs_[value] = write_arithmetic(w_, function_, function_[value], regs_, uses_);
+                regs_[value] = write_arithmetic(w_, function_, function_[value], regs_);
             }
         }
         print_row();
@@ -151,7 +140,7 @@ private:
         case Op::Store: memories_.store(inst.imm, arg(value, 0), arg(value, 1), mask_); break;
         default:
             ensure(ir::is_arithmetic(inst.op), "an instruction has no place in a pixel kernel");
-            regs_[value] = write_arithmetic(w_, function_, inst, regs_, uses_);
+            regs_[value] = write_arithmetic(w_, function_, inst, regs_);
         }
     }
 
@@ -324,13 +313,12 @@ private:
     }
 
     const ir::PixelKernel& kernel_;
-    const ir::Function& function_;
+    ir::Function function_;
     ir::Structure structure_;
     std::vector<bool> varying_;
     Writer w_;
     Planes planes_;
     Memories memories_;
-    std::vector<uint32_t> uses_ = count_uses(function_);
     std::vector<Reg> regs_;
     std::vector<Words> quads_;
     Reg done_;    ///< How many pixels earlier steps computed.

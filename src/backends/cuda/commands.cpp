@@ -10,6 +10,9 @@
 namespace pxw::backend::cuda {
 namespace {
 
+/// A graph takes longer to start than this many kernels with no stamps between them.
+constexpr size_t most_launches_outside_a_graph = 2;
+
 bool graphs_are_wanted() {
     const char* variable = std::getenv("PIXWELD_CUDA_GRAPHS");
     return variable == nullptr || std::string_view(variable) != "0";
@@ -51,7 +54,9 @@ public:
         }
         steps_ = steps;
         launches_.resize(steps.size());
-        streamed_ = uses_graphs_ ? 0 : steps.size();
+        const bool is_brief =
+            untimed_steps == steps.size() && steps.size() <= most_launches_outside_a_graph;
+        streamed_ = uses_graphs_ && !is_brief ? 0 : steps.size();
         for (size_t i = 0; i < steps.size(); ++i) {
             launches_[i] =
                 std::visit([this](const auto& step) { return this->launch_of(step); }, steps[i]);
@@ -86,7 +91,7 @@ public:
         }
         if (replay_) {
             replay_->start(stream_);
-        } else {
+        } else if (untimed_steps < streamed_) {
             api().cuEventRecord(mark_before(streamed_), stream_);
         }
         api().cuEventRecord(done_.get(), stream_);

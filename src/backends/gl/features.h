@@ -22,6 +22,7 @@ struct Features {
     [[nodiscard]] bool has(std::string_view extension) const {
         return extensions.contains(extension);
     }
+    [[nodiscard]] bool is_nvidia() const { return vendor.starts_with("NVIDIA"); }
     /// The context must be current.
     [[nodiscard]] uint64_t limit(GLenum name, uint64_t guaranteed) const;
 

@@ -10,6 +10,7 @@ namespace pxw::backend::gles {
 
 Limits Limits::of(const gl::Features& features) {
     Limits limits = {.storage_blocks = UINT32_MAX};
+    limits.is_roomy = features.is_nvidia() && !features.keeps_to_least;
     for (const GLenum name : std::to_array<GLenum>(
              {GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, GL_MAX_COMBINED_SHADER_STORAGE_BLOCKS,
               GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, GL_MAX_COMBINED_SHADER_OUTPUT_RESOURCES})) {
@@ -36,12 +37,12 @@ Limits Limits::of(const gl::Features& features) {
 BoundKernel bind_kernel(const ir::PixelKernel& kernel, const Limits& limits) {
     constexpr compute::PixelShape shape;
     static_assert(shape.threads_across * shape.threads_down <= 128, "ES 3.1 promises no more");
-    return bind_storage(compute::schedule(kernel, shape), limits.storage_blocks);
+    return bind_storage(compute::schedule(kernel, {.is_roomy = limits.is_roomy}),
+                        limits.storage_blocks);
 }
 
 std::string source_for(const BoundKernel& bound, const gl::Features& features) {
-    const bool for_nvidia = features.vendor.starts_with("NVIDIA");
-    return compute::print(bound.kernel, compute::opengl_glsl(features.is_es, for_nvidia));
+    return compute::print(bound.kernel, compute::opengl_glsl(features.is_es, features.is_nvidia()));
 }
 
 Shader::Shader(gl::Context& context, const Limits& limits, const ir::PixelKernel& kernel,

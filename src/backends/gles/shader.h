@@ -14,6 +14,7 @@ struct Limits {
     uint32_t storage_blocks = 0;
     size_t storage_block_bytes = 0;
     ir::GroupLimits groups = {};
+    bool is_roomy = false; ///< As in compute::PixelShape.
 };
 
 BoundKernel bind_kernel(const ir::PixelKernel& kernel, const Limits& limits);

@@ -86,6 +86,7 @@ constexpr std::string_view saturate_in_ptx = R"(float saturated(float a) {
 
 constexpr auto own_nvidia_operations = std::to_array<Spelling>({
     {Op::Div, "native_divide({a}, {b})", Type::F32},
+    {Op::Fma, "fma({a}, {b}, {c})"},
     {Op::InverseSqrt, "native_rsqrt({a})"},
     {Op::Sin, "native_sin({a})"},
     {Op::Cos, "native_cos({a})"},
@@ -128,7 +129,7 @@ constexpr compute::Dialect opencl_c = {
 constexpr compute::Dialect opencl_c_for_nvidia = [] {
     compute::Dialect dialect = opencl_c;
     dialect.preferred = nvidia_operations;
-    dialect.fused_sum = "fma";
+    dialect.preamble = "#pragma OPENCL FP_CONTRACT OFF";
     return dialect;
 }();
 

@@ -11,7 +11,7 @@ namespace {
 /// Nothing here changes what NaN or infinity does. Some compilers write warnings to stderr.
 /// NVIDIA's is faster with denormals, as ptx_spellings.h says.
 const char* options_for(const Gpu& gpu) {
-    return gpu.adapter().is_nvidia ? "-cl-std=CL1.2 -cl-mad-enable -w"
+    return gpu.adapter().is_nvidia ? "-cl-std=CL1.2 -w"
                                    : "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w";
 }
 

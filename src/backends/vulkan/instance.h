@@ -29,6 +29,7 @@ struct Adapter {
     VkPhysicalDeviceIDProperties identity = {};
     std::vector<std::string> extensions = {}; ///< Those that its open device has enabled.
 
+    [[nodiscard]] bool is_nvidia() const { return properties.vendorID == 0x10DE; }
     [[nodiscard]] bool has_extension(std::string_view name) const {
         return std::ranges::find(extensions, name) != extensions.end();
     }

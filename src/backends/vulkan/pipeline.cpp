@@ -53,10 +53,8 @@ VkDescriptorType descriptor_type(uint32_t binding) {
 }
 
 std::string source_for(const Adapter& adapter, const compute::ComputeKernel& kernel) {
-    constexpr uint32_t nvidia = 0x10DE;
-    return compute::print(kernel, adapter.properties.vendorID == nvidia
-                                      ? compute::vulkan_glsl_for_nvidia
-                                      : compute::vulkan_glsl);
+    return compute::print(kernel, adapter.is_nvidia() ? compute::vulkan_glsl_for_nvidia
+                                                      : compute::vulkan_glsl);
 }
 
 Pipeline::Pipeline(Gpu& gpu, const compute::ComputeKernel& kernel, BinaryCache& cache)

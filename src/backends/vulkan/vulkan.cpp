@@ -31,8 +31,9 @@ Traits traits_of(const Adapter& adapter) {
             .runs_layers = true};
 }
 
-compute::PixelShape shape_for(const VkPhysicalDeviceLimits& limits) {
-    compute::PixelShape shape;
+compute::PixelShape shape_for(const Adapter& adapter) {
+    const VkPhysicalDeviceLimits& limits = adapter.properties.limits;
+    compute::PixelShape shape = {.is_roomy = adapter.is_nvidia()};
     const uint32_t most = limits.maxComputeWorkGroupInvocations;
     shape.threads_across =
         std::min({shape.threads_across, limits.maxComputeWorkGroupSize[0], most});
@@ -44,7 +45,7 @@ class VulkanDevice final : public Device, public Exporter {
 public:
     VulkanDevice(std::shared_ptr<const Instance> instance, uint32_t index)
         : gpu_(std::move(instance), index), traits_(traits_of(gpu_.adapter())),
-          shape_(shape_for(gpu_.limits())), sharing_(sharing_of(gpu_)) {}
+          shape_(shape_for(gpu_.adapter())), sharing_(sharing_of(gpu_)) {}
 
     Gpu& gpu() { return gpu_; }
 

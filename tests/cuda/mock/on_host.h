@@ -1,7 +1,10 @@
-// What NVRTC has built in, for the host's compiler. Threads run one by one, so there is no barrier.
+// What NVRTC has built in, for the host's compiler. Threads run one by one, up to a barrier.
+
+#include <ucontext.h>
 
 #define __global__
 #define __device__
+#define __shared__ static
 #define __launch_bounds__(threads)
 
 using Word = unsigned;
@@ -54,20 +57,54 @@ inline Word __byte_perm(Word low, Word high, Word selectors) {
 
 inline Word atomicAdd(Word* word, Word value) { return (*word += value) - value; }
 
+struct Fiber {
+    ucontext_t context;
+    char stack[1 << 18];
+};
+static Fiber fibers[128];
+static ucontext_t launcher;
+static Fiber* running;
+static bool is_at_barrier;
+static const unsigned long long* kernel_arguments;
+
+inline void __syncthreads() {
+    is_at_barrier = true;
+    swapcontext(&running->context, &launcher);
+}
+
 template <typename... Pointers> struct Launcher {
     static constexpr unsigned long count = sizeof...(Pointers);
 
     constexpr explicit Launcher(void (*)(Pointers...)) {}
     Launcher(void (*kernel)(Pointers...), Pointers... pointers) { kernel(pointers...); }
 
+    template <void (*Kernel)(Pointers...)> static void run_thread() {
+        const unsigned long long* next = kernel_arguments;
+        Launcher{Kernel, Pointers(*next++)...}; // Braces go from left to right.
+    }
+
     template <void (*Kernel)(Pointers...)>
     static void run(const Word* grid, const Word* group, const unsigned long long* arguments) {
+        kernel_arguments = arguments;
         for (Word tile = 0; tile < grid[0] * grid[1] * grid[2]; ++tile) {
             blockIdx = {tile % grid[0], tile / grid[0] % grid[1], tile / grid[0] / grid[1], 0};
-            for (Word thread = 0; thread < group[0] * group[1]; ++thread) {
-                threadIdx = {thread % group[0], thread / group[0], 0, 0};
-                const unsigned long long* next = arguments;
-                Launcher{Kernel, Pointers(*next++)...}; // Braces go from left to right.
+            for (bool is_new = true; is_new || is_at_barrier; is_new = false) {
+                for (Word thread = 0; thread < group[0] * group[1]; ++thread) {
+                    threadIdx = {thread % group[0], thread / group[0], 0, 0};
+                    if (thread > 0 && is_new && !is_at_barrier) {
+                        run_thread<Kernel>(); // The first met none, so it needs no stack.
+                        continue;
+                    }
+                    running = &fibers[thread];
+                    if (is_new) {
+                        getcontext(&running->context);
+                        running->context.uc_stack = {running->stack, 0, sizeof running->stack};
+                        running->context.uc_link = &launcher;
+                        makecontext(&running->context, run_thread<Kernel>, 0);
+                    }
+                    is_at_barrier = false;
+                    swapcontext(&launcher, &running->context);
+                }
             }
         }
     }

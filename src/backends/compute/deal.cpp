@@ -1,0 +1,130 @@
+#include "backends/compute/deal.h"
+
+#include "backends/compute/plane_access.h"
+#include "ir/linear.h"
+
+#include <algorithm>
+
+namespace pxw::backend::compute {
+namespace {
+
+using ir::Inst;
+using ir::Op;
+using ir::Value;
+
+uint32_t knob(const char* name, uint32_t usual) {
+    const char* text = std::getenv(name);
+    return text ? std::atoi(text) : usual;
+}
+
+/// Two rows of a longer one need too many registers.
+constexpr uint32_t longest_in_two_rows = 400;
+
+bool writes_whole_words(const ir::PixelKernel& kernel) {
+    return std::ranges::all_of(kernel.planes, [](const ir::PlaneUse& plane) {
+        return !plane.written || (plane.pixel_bytes % 4 == 0 && !plane.in_row_pairs);
+    });
+}
+
+/// Whether pixels that differ only in that place may take different branches or loops.
+bool splits(const ir::Function& body, const ir::Structure& structure, Op place) {
+    const std::vector<bool> from_place =
+        ir::find_varying(body, structure, [&](const Inst& inst) { return inst.op == place; });
+    for (Value value = 0; value < body.size(); ++value) {
+        if ((body[value].op == Op::If || body[value].op == Op::Loop) && from_place[value]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Whether it reads neighbours, and each at a fixed distance.
+bool is_stencil(const ir::Function& body) {
+    const std::vector<ir::Linear> forms = ir::linear_forms(body);
+    const auto is_fixed = [&](const Inst& fetch, uint32_t axis) {
+        const ir::Linear& form = forms[fetch.args[axis]];
+        return form.pixel[axis] == 1 && form.pixel[1 - axis] == 0 && form.others.empty();
+    };
+    return std::ranges::all_of(body.code, [&](const Inst& inst) {
+        return inst.op != Op::Loop &&
+               (inst.op != Op::Fetch || (is_fixed(inst, 0) && is_fixed(inst, 1)));
+    });
+}
+
+Deal deal_along(const Slide& slide, const ir::PixelKernel& kernel, const ir::Structure& structure,
+                const PixelShape& shape) {
+    Deal deal = {.threads = {shape.threads_across, shape.threads_down}};
+    if (slide.axis == 1 && !writes_whole_words(kernel)) {
+        deal.across = deal.down = run_pixels;
+        return deal;
+    }
+    (slide.axis == 0 ? deal.across : deal.down) = shape.is_roomy ? 8 : 4;
+    deal.is_staged = shape.is_roomy && slide.can_be_staged && knob("K_S", 1) != 0 &&
+                     !steers(kernel.body, structure, Op::PixelX) &&
+                     !steers(kernel.body, structure, Op::PixelY);
+    if (deal.is_staged) {
+        deal.threads =
+            slide.axis == 0 ? std::array{32U, knob("K_HT", 4)} : std::array{knob("K_VT", 16), 8U};
+    }
+    return deal;
+}
+
+} // namespace
+
+Deal choose_deal(const ir::PixelKernel& kernel, const ir::Structure& structure,
+                 const PixelShape& shape, Slides& slides) {
+    const ir::Function& body = kernel.body;
+    const bool is_long = body.size() > longest_unrolled_kernel;
+    const bool has_groups = kernel.group.threads[0] != 0;
+    const bool scatters = std::ranges::any_of(body.code, ir::scatters, &Inst::op);
+    Deal deal = {.threads = {shape.threads_across, shape.threads_down}};
+    if (has_groups || is_long) {
+        slides.clear();
+    }
+    const auto first = std::ranges::find_if(
+        slides, [&](const auto& entry) { return !scatters && !entry.second.taps.empty(); });
+    const uint32_t axis = first == slides.end() ? UINT32_MAX : first->second.axis;
+    for (auto& [loop, slide] : slides) {
+        if (slide.axis != axis) {
+            slide.taps.clear();
+        }
+    }
+    std::erase_if(slides, [&](const auto& entry) {
+        return entry.second.taps.empty() &&
+               !(shape.is_roomy && entry.second.is_short && knob("K_U", 1));
+    });
+
+    if (has_groups) {
+        return {};
+    }
+    if (scatters) {
+        return deal;
+    }
+    if (axis != UINT32_MAX) {
+        return deal_along(first->second, kernel, structure, shape);
+    }
+    const bool fetches = std::ranges::count(body.code, Op::Fetch, &Inst::op) > 0;
+    if (fetches && !is_long && writes_whole_words(kernel) &&
+        ((splits(body, structure, Op::PixelX) && !splits(body, structure, Op::PixelY)) ||
+         (knob("K_D", 0) && !is_stencil(body)))) {
+        deal.down = knob("K_D", 4);
+        return deal;
+    }
+    deal.across = run_pixels;
+    deal.is_rolled = is_long;
+    if (shape.is_roomy && (fetches || knob("K_R", 0)) && body.size() <= longest_in_two_rows &&
+        is_stencil(body)) {
+        deal.down = 2;
+    }
+    return deal;
+}
+
+bool steers(const ir::Function& body, const ir::Structure& structure, Op place) {
+    const std::vector<bool> from_place =
+        ir::find_varying(body, structure, [&](const Inst& inst) { return inst.op == place; });
+    return std::ranges::any_of(body.code, [&](const Inst& inst) {
+        return (inst.op == Op::While || ir::accesses_memory(inst.op)) && from_place[inst.args[0]];
+    });
+}
+
+} // namespace pxw::backend::compute
