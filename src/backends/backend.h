@@ -102,6 +102,8 @@ struct Dispatch {
     /// For a device with `runs_on_host`: it shares its threads and its time with the step before,
     /// which is a Dispatch that it does not depend on.
     bool is_with_last = false;
+    /// A bit for each plane that it reads, and whose pixels nothing needs afterwards.
+    uint64_t last_reads = 0;
 
     bool operator==(const Dispatch&) const = default;
 };

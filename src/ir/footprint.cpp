@@ -1,6 +1,7 @@
 #include "ir/footprint.h"
 
 #include "ir/bounds.h"
+#include "ir/linear.h"
 #include "ir/transform.h"
 
 #include <optional>
@@ -37,9 +38,12 @@ Function places_of(Function body, Footprint::Of accesses) {
 
 class BoundsWalk {
 public:
+    /// Sees an access, with the bounds that all values then have.
+    using Touch = std::function<void(const Inst&, std::span<const Bounds>)>;
+
     BoundsWalk(const Function& function, const Structure& structure, const Rect& pixels,
-               std::span<const uint32_t> block, std::span<Rect> planes)
-        : function_(function), structure_(structure), block_(block), planes_(planes),
+               std::span<const uint32_t> block, Touch touch)
+        : function_(function), structure_(structure), block_(block), touch_(std::move(touch)),
           bounds_(function.size()), arrays_(function.memories.size()) {
         for (Value value = 0; value < function.size(); ++value) {
             const Inst& inst = function[value];
@@ -60,7 +64,7 @@ public:
             switch (inst.op) {
             case Op::If: value = walk_if(structure_.region(value)); break;
             case Op::Loop: value = walk_loop(structure_.region(value)); break;
-            case Op::Put: touch(inst); break;
+            case Op::Put: touch_(inst, bounds_); break;
             case Op::Store: store(inst); break;
             case Op::Load: bounds_[value] = load(inst); break;
             case Op::Const: break;
@@ -93,6 +97,10 @@ private:
                 supposing(a, holds, [&] { add(result, bounds_[inst.args[holds ? 1 : 2]]); });
             }
             return result.value_or(Bounds::any(inst.type));
+        }
+        if (inst.op == Op::Fma) {
+            const Bounds product = bounds_of({Op::Mul, Type::F32, inst.args}, Type::F32, bounds_[a], bounds_[b]);
+            return bounds_of({Op::Add, Type::F32}, Type::F32, product, bounds_[inst.args[2]]);
         }
         Bounds result =
             bounds_of(inst, function_[a].type, bounds_[a], b == no_value ? Bounds{} : bounds_[b]);
@@ -297,29 +305,36 @@ private:
         return result;
     }
 
-    /// A read is clamped to the plane, and a write is inside it.
-    void touch(const Inst& inst) {
-        const double last_x = block_[geometry::plane_width(inst.imm)] - 1.0;
-        const double last_y = block_[geometry::plane_height(inst.imm)] - 1.0;
-        const Bounds& x = bounds_[inst.args[0]];
-        const Bounds& y = bounds_[inst.args[1]];
-        const auto inside = [](double place, double last) {
-            return static_cast<uint32_t>(std::max(std::min(place, last), 0.0));
-        };
-        planes_[inst.imm] = planes_[inst.imm].joined(
-            Rect::between(inside(x.low, last_x), inside(y.low, last_y), inside(x.high, last_x) + 1,
-                          inside(y.high, last_y) + 1));
-    }
-
     const Function& function_;
     const Structure& structure_;
     std::span<const uint32_t> block_;
-    std::span<Rect> planes_;
+    Touch touch_;
     std::vector<Bounds> bounds_;
     std::vector<std::optional<Array>> arrays_;
     std::vector<std::pair<Value, Bounds>> supposed_; ///< What to put back.
     uint64_t steps_ = 0;
 };
+
+/// The least and the greatest of a coordinate, less the pixel's own.
+std::array<int32_t, 2> distances(const Linear& place, uint32_t axis, const Rect& pixels,
+                                 std::span<const Bounds> bounds) {
+    double low = static_cast<int32_t>(place.constant);
+    double high = low;
+    const auto add = [&](uint32_t times, const Bounds& term) {
+        const double factor = static_cast<int32_t>(times);
+        low += std::min(factor * term.low, factor * term.high);
+        high += std::max(factor * term.low, factor * term.high);
+    };
+    add(place.pixel[0] - (axis == 0 ? 1 : 0), {0, pixels.width - 1.0});
+    add(place.pixel[1] - (axis == 1 ? 1 : 0), {0, pixels.height - 1.0});
+    for (const auto& [other, times] : place.others) {
+        add(times, bounds[other]);
+    }
+    if (low > -Reach::farthest && high < Reach::farthest) {
+        return {static_cast<int32_t>(low), static_cast<int32_t>(high)};
+    }
+    return {-Reach::farthest, Reach::farthest}; // It may wrap.
+}
 
 } // namespace
 
@@ -329,9 +344,35 @@ Footprint::Footprint(const PixelKernel& kernel, Of accesses)
 
 std::vector<Rect> Footprint::of(const Rect& pixels, std::span<const uint32_t> block) const {
     std::vector<Rect> planes(plane_count_);
+    // A read is clamped to the plane, and a write is inside it.
+    const auto touch = [&](const Inst& inst, std::span<const Bounds> bounds) {
+        const double last_x = block[geometry::plane_width(inst.imm)] - 1.0;
+        const double last_y = block[geometry::plane_height(inst.imm)] - 1.0;
+        const Bounds& x = bounds[inst.args[0]];
+        const Bounds& y = bounds[inst.args[1]];
+        const auto inside = [](double place, double last) {
+            return static_cast<uint32_t>(std::max(std::min(place, last), 0.0));
+        };
+        planes[inst.imm] = planes[inst.imm].joined(
+            Rect::between(inside(x.low, last_x), inside(y.low, last_y), inside(x.high, last_x) + 1,
+                          inside(y.high, last_y) + 1));
+    };
     if (!pixels.is_empty()) {
-        BoundsWalk(places_, structure_, pixels, block, planes).walk(0, places_.size());
+        BoundsWalk(places_, structure_, pixels, block, touch).walk(0, places_.size());
     }
+    return planes;
+}
+
+std::vector<Reach> Footprint::reaches(std::span<const uint32_t> block) const {
+    std::vector<Reach> planes(plane_count_);
+    const std::vector<Linear> forms = linear_forms(places_);
+    const Rect pixels = {0, 0, block[geometry::width], block[geometry::height]};
+    const auto touch = [&](const Inst& inst, std::span<const Bounds> bounds) {
+        const auto [left, right] = distances(forms[inst.args[0]], 0, pixels, bounds);
+        const auto [top, bottom] = distances(forms[inst.args[1]], 1, pixels, bounds);
+        planes[inst.imm].add({left, top, right, bottom});
+    };
+    BoundsWalk(places_, structure_, pixels, block, touch).walk(0, places_.size());
     return planes;
 }
 

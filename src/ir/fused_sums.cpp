@@ -17,8 +17,14 @@ void mark_fusable(Function& function) {
         inst.imm = inst.op == Op::Mul && inst.type == Type::F32 ? 1 : inst.imm;
     }
     for (const Inst& user : function.code) {
+        const auto is_product = [&](Value value) {
+            return value != no_value && function[value].op == Op::Mul;
+        };
+        // Equal products must cancel, as those of two like pixels do.
+        const bool may_cancel =
+            user.op == Op::Sub && is_product(user.args[0]) && is_product(user.args[1]);
         for (const Value value : user.args) {
-            if (value != no_value && function[value].op == Op::Mul && !is_float_sum(user)) {
+            if (is_product(value) && (may_cancel || !is_float_sum(user))) {
                 function.code[value].imm = 0;
             }
         }

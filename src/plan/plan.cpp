@@ -58,6 +58,7 @@ uint32_t share_buffers(std::vector<Pass>& passes) {
             }
         }
     }
+    const std::map<EdgeId, size_t> last_reads = last_use;
     uint32_t count = 0;
     std::map<EdgeId, uint32_t> buffer_of;
     std::multimap<SizeId, uint32_t> free;
@@ -77,6 +78,8 @@ uint32_t share_buffers(std::vector<Pass>& passes) {
                 buffer_of[plane.index] = take_buffer(plane.size);
             }
             plane.buffer = buffer_of[plane.index];
+            const bool has_twin = i + 1 < passes.size() && !passes[i + 1].replaces_last_if.code.empty();
+            plane.is_last_read = last_reads.at(plane.index) <= i + (has_twin ? 1 : 0);
             if (const auto last = last_use.find(plane.index);
                 last != last_use.end() && last->second == i) {
                 freed.emplace(plane.size, plane.buffer);

@@ -335,6 +335,11 @@ void Slot::add_passes(const Binding& binding, History::Turn& turn) {
         dispatch.height = binding.size(pass.size).height;
         dispatch.planes.resize(pass.planes.size());
         std::ranges::transform(pass.planes, dispatch.planes.begin(), find);
+        dispatch.last_reads = 0;
+        for (size_t k = 0; k < std::min<size_t>(pass.planes.size(), 64); ++k) {
+            const bool is_last = pass.planes[k].is_last_read && !pass.kernel.planes[k].written;
+            dispatch.last_reads |= uint64_t{is_last ? 1U : 0U} << k;
+        }
     }
 }
 

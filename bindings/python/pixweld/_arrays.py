@@ -65,7 +65,8 @@ class Torch(Library):
         if array.requires_grad and torch.is_grad_enabled():
             raise FrameError("no gradient flows through a graph: give it tensor.detach()")
         gpu = self.gpu_of(array)
-        stream = 0 if gpu < 0 else torch.cuda.current_stream(gpu).cuda_stream or DEFAULT_STREAM
+        # As Triton asks. torch.cuda.current_stream would add a sixth to the time of a call.
+        stream = 0 if gpu < 0 else torch._C._cuda_getCurrentRawStream(gpu) or DEFAULT_STREAM
         size = array.element_size()
         strides = tuple([stride * size for stride in array.stride()])
         sample = sample_of(array.dtype)
@@ -85,8 +86,7 @@ class Torch(Library):
         return array.contiguous()
 
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
-        torch = sys.modules["torch"]
-        return torch.empty(shape, dtype=getattr(torch, dtype), device=like.device)
+        return like.new_empty(shape, dtype=getattr(sys.modules["torch"], dtype))
 
 
 class CuPy(Library):

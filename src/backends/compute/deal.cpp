@@ -12,11 +12,6 @@ using ir::Inst;
 using ir::Op;
 using ir::Value;
 
-uint32_t knob(const char* name, uint32_t usual) {
-    const char* text = std::getenv(name);
-    return text ? std::atoi(text) : usual;
-}
-
 /// Two rows of a longer one need too many registers.
 constexpr uint32_t longest_in_two_rows = 400;
 
@@ -59,12 +54,11 @@ Deal deal_along(const Slide& slide, const ir::PixelKernel& kernel, const ir::Str
         return deal;
     }
     (slide.axis == 0 ? deal.across : deal.down) = shape.is_roomy ? 8 : 4;
-    deal.is_staged = shape.is_roomy && slide.can_be_staged && knob("K_S", 1) != 0 &&
+    deal.is_staged = shape.is_roomy && slide.can_be_staged &&
                      !steers(kernel.body, structure, Op::PixelX) &&
                      !steers(kernel.body, structure, Op::PixelY);
     if (deal.is_staged) {
-        deal.threads =
-            slide.axis == 0 ? std::array{32U, knob("K_HT", 4)} : std::array{knob("K_VT", 16), 8U};
+        deal.threads = slide.axis == 0 ? std::array{32U, 4U} : std::array{16U, 8U};
     }
     return deal;
 }
@@ -90,8 +84,7 @@ Deal choose_deal(const ir::PixelKernel& kernel, const ir::Structure& structure,
         }
     }
     std::erase_if(slides, [&](const auto& entry) {
-        return entry.second.taps.empty() &&
-               !(shape.is_roomy && entry.second.is_short && knob("K_U", 1));
+        return entry.second.taps.empty() && !(shape.is_roomy && entry.second.is_short && !scatters);
     });
 
     if (has_groups) {
@@ -104,16 +97,14 @@ Deal choose_deal(const ir::PixelKernel& kernel, const ir::Structure& structure,
         return deal_along(first->second, kernel, structure, shape);
     }
     const bool fetches = std::ranges::count(body.code, Op::Fetch, &Inst::op) > 0;
-    if (fetches && !is_long && writes_whole_words(kernel) &&
-        ((splits(body, structure, Op::PixelX) && !splits(body, structure, Op::PixelY)) ||
-         (knob("K_D", 0) && !is_stencil(body)))) {
-        deal.down = knob("K_D", 4);
+    if (fetches && !is_long && writes_whole_words(kernel) && splits(body, structure, Op::PixelX) &&
+        !splits(body, structure, Op::PixelY) && !slides.empty()) {
+        deal.down = 4; // They share the loops that differ from column to column.
         return deal;
     }
     deal.across = run_pixels;
     deal.is_rolled = is_long;
-    if (shape.is_roomy && (fetches || knob("K_R", 0)) && body.size() <= longest_in_two_rows &&
-        is_stencil(body)) {
+    if (shape.is_roomy && fetches && body.size() <= longest_in_two_rows && is_stencil(body)) {
         deal.down = 2;
     }
     return deal;

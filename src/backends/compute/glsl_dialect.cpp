@@ -93,13 +93,8 @@ constexpr auto in_full_precision = std::to_array<Spelling>({
 
 constexpr auto for_any_opengl = joined(for_opengl, in_full_precision);
 // Unpacking by bits needs `precise`, and NVIDIA's OpenGL compiler reorders sums in spite of that.
-// It divides by multiplying, and must not fuse that product in one kernel and not in another.
-constexpr auto precise_quotients = std::to_array<Spelling>({
-    {Op::Div, "quotient({a}, {b})", Type::F32, Type::F32,
-     "float quotient(float a, float b) { precise float q = a / b; return q; }"},
-});
 constexpr auto for_nvidia_opengl =
-    joined(fused_sums, precise_quotients, packing_by_bits, for_any_opengl);
+    joined(fused_sums, packing_by_bits, for_any_opengl);
 
 } // namespace
 
@@ -146,7 +141,7 @@ Dialect opengl_glsl(bool is_es, bool for_nvidia) {
         dialect.preamble = "#version 310 es\n"
                            "layout(local_size_x = {across}, local_size_y = {down}) in;";
     }
-    if (for_nvidia) {
+    if (for_nvidia) { // Otherwise it reorders sums, and not alike in every kernel.
         dialect.preamble = is_es ? "#version 310 es\n#extension GL_EXT_gpu_shader5 : require\n"
                                    "#pragma optionNV(fastmath off)\n"
                                    "layout(local_size_x = {across}, local_size_y = {down}) in;"

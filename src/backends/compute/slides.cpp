@@ -16,6 +16,8 @@ using ir::Value;
 constexpr size_t most_taps = 8;
 /// The loop is unrolled as often as a thread has pixels, so its code grows with their square.
 constexpr Value longest_sliding_loop = 200;
+/// Beside more work than this in a round, to share the taps gains less than fewer threads lose.
+constexpr ptrdiff_t most_unshared = 56;
 constexpr Value longest_short_loop = 60;
 
 /// How a value depends on the place along the axis and on the counter.
@@ -106,7 +108,8 @@ private:
         }
         const bool can_carry = std::ranges::none_of(
             taps, [&](const Slide::Tap& tap) { return body_[tap.value].type == ir::Type::Quad; });
-        return can_carry && taps.size() <= most_taps ? taps : std::vector<Slide::Tap>();
+        const bool is_light = std::ranges::count(motions_, Motion::Other) <= most_unshared;
+        return can_carry && is_light && taps.size() <= most_taps ? taps : std::vector<Slide::Tap>();
     }
 
     [[nodiscard]] Motion motion_of(Value value, uint32_t axis) const {

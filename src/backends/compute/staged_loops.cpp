@@ -71,13 +71,17 @@ void Jammer::stage_taps(const Sliding& sliding, Value line, Value count) {
         b_.add(line, sliding.slide.axis == 0 ? b_.add(thread, gaps)
                                              : b_.mul(thread, index(stage_offset(sliding, 1))));
     const auto stage = [&](uint32_t first, uint32_t last) {
+        // Every load comes first, since some compilers move none above a store.
+        std::map<uint32_t, Value> quads;
         for (uint32_t place = first; place < last; place += threads) {
             std::array<Value, 4> taps = {index(0), index(0), index(0), index(0)};
             std::ranges::transform(sliding.windows, taps.begin(), [&](const Window& window) {
                 return tap_after(sliding, window, b_.add(first_rounds, index(place)));
             });
-            b_.store(stage_memory(sliding), b_.add(first_at, index(stage_offset(sliding, place))),
-                     b_.op(Op::MakeQuad, taps[0], taps[1], taps[2], taps[3]));
+            quads[place] = b_.op(Op::MakeQuad, taps[0], taps[1], taps[2], taps[3]);
+        }
+        for (const auto& [place, quad] : quads) {
+            b_.store(stage_memory(sliding), b_.add(first_at, index(stage_offset(sliding, place))), quad);
         }
     };
     const uint32_t usual_places = threads * sliding.length + round_up(usual_rounds, threads);

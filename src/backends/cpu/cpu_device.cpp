@@ -1,5 +1,7 @@
+#include "backends/cpu/cpu_commands.h"
 #include "backends/cpu/cpu_kernel.h"
 #include "backends/cpu/print_kernel.h"
+#include "ir/transform.h"
 
 #include <fmt/core.h>
 
@@ -16,26 +18,45 @@ public:
         : HostDevice(std::move(info), pool), api_(api), processor_(std::move(processor)) {}
 
     [[nodiscard]] std::string source(const ir::PixelKernel& kernel) const override {
-        return print_kernel(kernel, processor_.set).source;
+        ir::PixelKernel fused = kernel;
+        fused.body = ir::with_fused_sums(std::move(fused.body));
+        const StagedKernel staged = with_staged_taps(fused);
+        std::string text;
+        for (const StagedKernel::Stager& stager : staged.stagers) {
+            text += print_kernel(stager.kernel, staged.first_staged(), processor_.set).source;
+        }
+        return text + print_kernel(staged.main, staged.first_staged(), processor_.set).source;
     }
 
     Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) override {
-        const PrintedKernel printed = print_kernel(kernel, processor_.set);
-        const std::string key =
-            fmt::format("LLVM {} {}\n{} {} {}\n{}", api_.version, llvm_passes, processor_.triple,
-                        processor_.model, processor_.features, printed.source);
-        const std::optional<std::string> cached = cache.load(key);
-        const std::string object =
-            cached ? *cached : compile_object(api_, processor_, printed.source);
+        bool from_cache = true;
+        const auto now = [&](const ir::PixelKernel& part, uint32_t first_staged) {
+            const PrintedKernel printed = print_kernel(part, first_staged, processor_.set);
+            const std::string key = fmt::format("LLVM {} {}\n{} {} {}\n{}", api_.version, llvm_passes,
+                                                processor_.triple, processor_.model,
+                                                processor_.features, printed.source);
+            const std::optional<std::string> cached = cache.load(key);
+            const std::string object =
+                cached ? *cached : compile_object(api_, processor_, printed.source);
+            auto code = std::make_unique<RowCode>(api_, object, part, first_staged, printed.layout);
+            if (!cached) {
+                cache.store(key, object);
+                from_cache = false;
+            }
+            return code;
+        };
+        const auto later = [this](const ir::PixelKernel& whole, uint32_t first_staged) {
+            const PrintedKernel printed = print_kernel(whole, first_staged, processor_.set);
+            return std::make_unique<RowCode>(api_, compile_object(api_, processor_, printed.source),
+                                             whole, first_staged, printed.layout);
+        };
         const size_t cache_bytes = traits().cache_bytes;
-        auto loaded =
-            std::make_unique<CpuKernel>(api_, object, kernel, printed.layout,
-                                        cache_bytes == 0 ? usual_cache_bytes : cache_bytes);
-        if (!cached) {
-            cache.store(key, object);
-        }
-        return {.kernel = std::move(loaded), .from_cache = cached.has_value()};
+        auto loaded = std::make_unique<CpuKernel>(kernel, now, later,
+                                                  cache_bytes == 0 ? usual_cache_bytes : cache_bytes);
+        return {.kernel = std::move(loaded), .from_cache = from_cache};
     }
+
+    std::unique_ptr<Commands> make_commands() override { return cpu::make_commands(pool()); }
 
 private:
     const llvm::Api& api_;

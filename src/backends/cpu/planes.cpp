@@ -91,37 +91,58 @@ std::string pixel_type(uint32_t pixel_bytes) {
 
 } // namespace
 
-Planes::Planes(Writer& writer, const ir::PixelKernel& kernel) : w_(writer) {
+Planes::Planes(Writer& writer, const ir::PixelKernel& kernel, uint32_t first_staged)
+    : w_(writer), first_staged_(first_staged) {
     w_.line(
         fmt::format("%staging = alloca [{} x i8], align 64", w_.step_pixels() * most_pixel_bytes));
     w_.line(fmt::format("%addresses = alloca [{} x ptr], align 64", w_.step_pixels()));
-    const auto entry = [&](const char* type, const char* table, uint32_t index) {
-        return w_.load(type, false, w_.element(type, {"ptr", table}, i32(index)), 4);
+    const auto span = [&](uint32_t index) {
+        return w_.load("ptr", false, w_.element("ptr", {"ptr", "%spans"}, i32(index)), 4);
     };
     for (uint32_t i = 0; i < kernel.planes.size(); ++i) {
-        const Reg width = entry("i32", "%block", ir::geometry::plane_width(i));
-        const Reg height = entry("i32", "%block", ir::geometry::plane_height(i));
-        const Reg stride = entry("i32", "%block", ir::geometry::plane_stride(i));
-        planes_.push_back(
-            {.pixel_bytes = kernel.planes[i].pixel_bytes,
-             .top = entry("ptr", "%tops", i),
-             .span = entry("ptr", "%spans", i),
-             .lower_span = kernel.planes[i].in_row_pairs
-                               ? std::optional(entry("ptr", "%spans", lower_span(i)))
-                               : std::nullopt,
-             .stride = w_.cast("sext", stride, "i64"),
-             .last_x = w_.binary("sub", width, i32(1)),
-             .last_y = w_.binary("sub", height, i32(1)),
-             .run_starts = w_.intrinsic("usub.sat", {width, i32(w_.step_pixels() - 1)})});
+        const auto field = [&](const char* type, size_t offset) {
+            const Reg place = i32(static_cast<int64_t>(i * sizeof(PlaneView) + offset));
+            return w_.load(type, false, w_.element("i8", {"ptr", "%views"}, place), 4);
+        };
+        Plane& plane = planes_.emplace_back(Plane{
+            .pixel_bytes = kernel.planes[i].pixel_bytes,
+            .top = field("ptr", offsetof(PlaneView, origin)),
+            .span = span(i),
+            .lower_span = kernel.planes[i].in_row_pairs ? std::optional(span(lower_span(i))) : std::nullopt,
+            .stride = field("i64", offsetof(PlaneView, stride)),
+            .columns = {field("i32", offsetof(PlaneView, first_x)), field("i32", offsetof(PlaneView, last_x))},
+            .rows = {field("i32", offsetof(PlaneView, first_y)), field("i32", offsetof(PlaneView, last_y))}});
+        const Reg after_first = w_.binary("sub", plane.columns.last, plane.columns.first);
+        plane.run_starts = w_.intrinsic("usub.sat", {after_first, i32(w_.step_pixels() - 2)});
     }
 }
 
-Reg Planes::clamp(const Reg& coordinate, const Reg& last) {
-    return w_.intrinsic("smin", {w_.intrinsic("smax", {coordinate, i32(0)}), last});
+Reg Planes::clamp(const Reg& coordinate, const Range& range) {
+    return w_.intrinsic("smin", {w_.intrinsic("smax", {coordinate, range.first}), range.last});
+}
+
+Reg Planes::holds_run(const Plane& plane, const Reg& first) {
+    return w_.compare("ult", w_.binary("sub", first, plane.columns.first), plane.run_starts);
+}
+
+Reg Planes::staged_word(const Reg& pixels, uint32_t word) {
+    const Reg words = w_.element("i8", pixels, Writer::i64(word * int64_t{staged_word_bytes}));
+    return part_address({.pixel_bytes = 4}, words);
+}
+
+Words Planes::fetch_staged(uint32_t plane, const Reg& first, const Reg& y) {
+    const Plane& from = planes_.at(plane);
+    const Reg offset = w_.binary("mul", w_.cast("sext", y, "i64"), from.stride);
+    const Reg pixels = w_.element("i32", w_.element("i8", from.top, offset), first);
+    Words words(4, i32(0));
+    for (uint32_t word = 0; word < from.pixel_bytes / 4; ++word) {
+        words[word] = w_.load("i32", true, staged_word(pixels, word), 4);
+    }
+    return words;
 }
 
 Reg Planes::row(const Plane& plane, const Reg& y) {
-    const Reg index = w_.cast("sext", clamp(y, plane.last_y), "i64");
+    const Reg index = w_.cast("sext", clamp(y, plane.rows), "i64");
     return w_.element("i8", plane.top, w_.binary("mul", index, plane.stride));
 }
 
@@ -175,6 +196,12 @@ Words Planes::own(uint32_t plane, const Reg& done) {
 
 void Planes::emit(uint32_t plane, const Reg& done, const Words& words) {
     const Plane& to = planes_.at(plane);
+    if (is_staged(plane)) {
+        for (uint32_t word = 0; word < to.pixel_bytes / 4; ++word) {
+            w_.store(w_.widen(words[word]), staged_word(w_.element("i32", to.span, done), word), 4);
+        }
+        return;
+    }
     store_run(to, pixel(to, to.span, done), words);
     if (to.lower_span) {
         store_run(to, pixel(to, *to.lower_span, done), {words[1]});
@@ -296,7 +323,7 @@ template <typename Stage>
 Words Planes::load_run_or_staged(const Plane& plane, const Reg& row, const Reg& first,
                                  const Reg& is_run, const Stage& stage) {
     const Reg direct = pixel(plane, row, first);
-    const Reg is_inside = w_.compare("ult", first, plane.run_starts);
+    const Reg is_inside = holds_run(plane, first);
     const std::string before = w_.label();
     const std::string edge = w_.new_label("edge");
     const std::string after = w_.new_label("run");
@@ -314,7 +341,7 @@ Words Planes::fetch_run(uint32_t plane, const Reg& first, const Reg& y) {
     const Reg start = row(from, y);
     return load_run_or_staged(from, start, first, Writer::boolean(true), [&] {
         stage_each(from, [&](const Reg& lane) {
-            return pixel(from, start, clamp(w_.binary("add", first, lane), from.last_x));
+            return pixel(from, start, clamp(w_.binary("add", first, lane), from.columns));
         });
     });
 }
@@ -326,7 +353,7 @@ Words Planes::fetch_doubled(uint32_t plane, const Reg& x, const Reg& y) {
     }
     const Reg start = row(from, y);
     const Reg first = w_.first_lane(x);
-    const Reg is_inside = w_.compare("ult", first, from.run_starts);
+    const Reg is_inside = holds_run(from, first);
     const Units whole(from.pixel_bytes);
     const std::string staged = w_.new_label("doubled");
     for (uint32_t phase = 0; phase < 2; ++phase) {
@@ -346,7 +373,7 @@ Words Planes::fetch_doubled(uint32_t plane, const Reg& x, const Reg& y) {
         w_.jump(staged);
         w_.begin_block(other);
     }
-    stage_scattered(from, pixel(from, start, clamp(x, from.last_x)));
+    stage_scattered(from, pixel(from, start, clamp(x, from.columns)));
     w_.jump(staged);
     w_.begin_block(staged);
     return load_run(from, staging());
@@ -355,7 +382,7 @@ Words Planes::fetch_doubled(uint32_t plane, const Reg& x, const Reg& y) {
 Words Planes::fetch(uint32_t plane, const Reg& x, const Reg& y) {
     const Plane& from = planes_.at(plane);
     const Reg start = row(from, y);
-    const auto addresses = [&] { return pixel(from, start, clamp(x, from.last_x)); };
+    const auto addresses = [&] { return pixel(from, start, clamp(x, from.columns)); };
     if (y.varying) {
         stage_scattered(from, addresses());
         return load_run(from, staging());

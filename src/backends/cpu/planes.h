@@ -11,7 +11,10 @@ namespace pxw::backend::cpu {
 /// Make it in the function's first block, where it loads the planes' geometry.
 class Planes {
 public:
-    Planes(Writer& writer, const ir::PixelKernel& kernel);
+    Planes(Writer& writer, const ir::PixelKernel& kernel, uint32_t first_staged);
+
+    /// As in StagedKernel.
+    [[nodiscard]] bool is_staged(uint32_t plane) const { return plane >= first_staged_; }
 
     /// `done` counts the pixels of the span before this step.
     Words own(uint32_t plane, const Reg& done);
@@ -25,22 +28,31 @@ public:
     /// Fetches a step's worth of neighbours, from the uniform column `first` on.
     Words fetch_run(uint32_t plane, const Reg& first, const Reg& y);
 
+    /// Likewise from a staged plane.
+    Words fetch_staged(uint32_t plane, const Reg& first, const Reg& y);
+
     /// For columns that are probably each there twice, as those of chroma are. The row is uniform.
     Words fetch_doubled(uint32_t plane, const Reg& x, const Reg& y);
 
 private:
+    struct Range {
+        Reg first;
+        Reg last;
+    };
     struct Plane {
         uint32_t pixel_bytes = 0;
         Reg top = {};
         Reg span = {};
         std::optional<Reg> lower_span = {};
         Reg stride = {};
-        Reg last_x = {};
-        Reg last_y = {};
+        Range columns = {};
+        Range rows = {};
         Reg run_starts = {}; ///< How many columns a whole step can start at.
     };
 
-    Reg clamp(const Reg& coordinate, const Reg& last);
+    Reg clamp(const Reg& coordinate, const Range& range);
+    Reg holds_run(const Plane& plane, const Reg& first);
+    Reg staged_word(const Reg& pixels, uint32_t word);
     Reg row(const Plane& plane, const Reg& y);
     Reg pixel(const Plane& plane, const Reg& row, const Reg& x);
     Reg part_address(const Plane& plane, const Reg& run);
@@ -59,6 +71,7 @@ private:
     void stage_scattered(const Plane& plane, const Reg& addresses);
 
     Writer& w_;
+    uint32_t first_staged_;
     std::vector<Plane> planes_;
 };
 

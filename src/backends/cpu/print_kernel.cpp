@@ -5,7 +5,6 @@
 #include "backends/cpu/planes.h"
 #include "core/error.h"
 #include "ir/loop_watch.h"
-#include "ir/transform.h"
 
 #include <algorithm>
 
@@ -41,10 +40,10 @@ bool is_watched(const ir::Inst& inst) { return inst.op == Op::Loop && inst.imm !
 
 class KernelPrinter {
 public:
-    KernelPrinter(const ir::PixelKernel& kernel, InstructionSet set)
-        : kernel_(kernel), function_(ir::with_fused_sums(kernel.body)), structure_(function_),
+    KernelPrinter(const ir::PixelKernel& kernel, uint32_t first_staged, InstructionSet set)
+        : kernel_(kernel), function_(kernel.body), structure_(function_),
           varying_(ir::find_varying(function_, structure_, differs_among_lanes)),
-          w_(set, choose_parts(function_)), planes_(w_, kernel), memories_(w_, function_),
+          w_(set, choose_parts(function_)), planes_(w_, kernel, first_staged), memories_(w_, function_),
           regs_(function_.size()), quads_(function_.size()) {}
 
     PrintedKernel print() {
@@ -56,7 +55,7 @@ public:
         print_row();
         const size_t block_bytes = sizeof(uint32_t) * kernel_.block_words;
         const std::string signature = fmt::format(
-            "define i32 @{}(ptr noalias %tops, ptr noalias %spans, ptr noalias align 4 "
+            "define i32 @{}(ptr noalias %views, ptr noalias %spans, ptr noalias align 4 "
             "dereferenceable({}) %block, ptr noalias %scratch, i32 %first, i32 %last, i32 %y, "
             "i32 %streaming) nounwind \"no-builtins\" \"prefer-vector-width\"=\"{}\"",
             row_function_name, block_bytes, 32 * w_.lanes());
@@ -165,6 +164,11 @@ private:
     Words fetch(Value value) {
         const ir::Inst& inst = function_[value];
         const Reg& y = arg(value, 1);
+        if (planes_.is_staged(inst.imm)) {
+            const auto start = start_of_run(inst.args[0]);
+            return planes_.fetch_staged(inst.imm, start ? *start : w_.first_lane(arg(value, 0)),
+                                        y.varying ? w_.first_lane(y) : y);
+        }
         if (function_[inst.args[0]].op == Op::Shr) {
             return planes_.fetch_doubled(inst.imm, arg(value, 0), y);
         }
@@ -313,7 +317,7 @@ private:
     }
 
     const ir::PixelKernel& kernel_;
-    ir::Function function_;
+    const ir::Function& function_;
     ir::Structure structure_;
     std::vector<bool> varying_;
     Writer w_;
@@ -331,8 +335,8 @@ private:
 
 } // namespace
 
-PrintedKernel print_kernel(const ir::PixelKernel& kernel, InstructionSet set) {
-    return KernelPrinter(kernel, set).print();
+PrintedKernel print_kernel(const ir::PixelKernel& kernel, uint32_t first_staged, InstructionSet set) {
+    return KernelPrinter(kernel, first_staged, set).print();
 }
 
 } // namespace pxw::backend::cpu

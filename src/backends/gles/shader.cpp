@@ -3,14 +3,30 @@
 #include "backends/compute/dialect.h"
 #include "backends/compute/pixel_schedule.h"
 #include "backends/compute/printer.h"
+#include "ir/transform.h"
 
 #include <algorithm>
 
 namespace pxw::backend::gles {
+namespace {
+
+/// NVIDIA's compiler does this itself, and then fuses the product in one kernel and not in another.
+ir::Function with_quotients_as_products(const ir::Function& body) {
+    ir::Builder b;
+    ir::inline_function(body, b, [&](const ir::Inst& inst) -> std::optional<ir::Value> {
+        if (inst.op != ir::Op::Div || inst.type != ir::Type::F32) {
+            return std::nullopt;
+        }
+        return b.mul(inst.args[0], b.div(b.f32(1), inst.args[1]));
+    });
+    return b.finish();
+}
+
+} // namespace
 
 Limits Limits::of(const gl::Features& features) {
     Limits limits = {.storage_blocks = UINT32_MAX};
-    limits.is_roomy = features.is_nvidia() && !features.keeps_to_least;
+    limits.is_nvidia = features.is_nvidia();
     for (const GLenum name : std::to_array<GLenum>(
              {GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, GL_MAX_COMBINED_SHADER_STORAGE_BLOCKS,
               GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, GL_MAX_COMBINED_SHADER_OUTPUT_RESOURCES})) {
@@ -34,10 +50,14 @@ Limits Limits::of(const gl::Features& features) {
     return limits;
 }
 
-BoundKernel bind_kernel(const ir::PixelKernel& kernel, const Limits& limits) {
+BoundKernel bind_kernel(ir::PixelKernel kernel, const Limits& limits) {
+    if (limits.is_nvidia) {
+        kernel.body = with_quotients_as_products(kernel.body);
+    }
+    const bool is_roomy = limits.is_nvidia && limits.groups.shared_bytes >= 32768;
     constexpr compute::PixelShape shape;
     static_assert(shape.threads_across * shape.threads_down <= 128, "ES 3.1 promises no more");
-    return bind_storage(compute::schedule(kernel, {.is_roomy = limits.is_roomy}),
+    return bind_storage(compute::schedule(kernel, {.is_roomy = is_roomy}),
                         limits.storage_blocks);
 }
 

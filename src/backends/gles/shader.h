@@ -14,10 +14,10 @@ struct Limits {
     uint32_t storage_blocks = 0;
     size_t storage_block_bytes = 0;
     ir::GroupLimits groups = {};
-    bool is_roomy = false; ///< As in compute::PixelShape.
+    bool is_nvidia = false;
 };
 
-BoundKernel bind_kernel(const ir::PixelKernel& kernel, const Limits& limits);
+BoundKernel bind_kernel(ir::PixelKernel kernel, const Limits& limits);
 std::string source_for(const BoundKernel& bound, const gl::Features& features);
 
 class Shader final : public Kernel {

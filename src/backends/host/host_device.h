@@ -27,6 +27,9 @@ public:
     std::unique_ptr<Buffer> allocate(size_t bytes, Placement placement) override;
     std::unique_ptr<Commands> make_commands() override;
 
+protected:
+    [[nodiscard]] ThreadPool& pool() const { return pool_; }
+
 private:
     DeviceInfo info_;
     Traits traits_;

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ir/pixel_kernel.h"
+
+namespace pxw::backend::cpu {
+
+/// A kernel that reads many neighbours would unpack each pixel again for each of them, with all the
+/// filters that were fused into its reads. Split in two, that is done once, into a staged plane.
+///
+/// Staged planes follow the kernel's own. Their pixels are up to four words, which lie apart, and
+/// they reach past the picture's edges as far as they are read, so no read of one is clamped.
+struct StagedKernel {
+    /// Fills one staged plane from `source`. It has the planes and the block of `main`.
+    struct Stager {
+        ir::PixelKernel kernel;
+        uint32_t source = 0;
+    };
+
+    ir::PixelKernel main;
+    std::vector<Stager> stagers;
+
+    [[nodiscard]] uint32_t first_staged() const {
+        return static_cast<uint32_t>(main.planes.size() - stagers.size());
+    }
+};
+
+StagedKernel with_staged_taps(const ir::PixelKernel& kernel);
+
+} // namespace pxw::backend::cpu
