@@ -12,7 +12,7 @@ import numpy as np
 import pixweld
 from PIL import Image
 
-from run import ROOT, WORKLOADS
+from workloads import ROOT, WORKLOADS
 
 MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 BATCH = 256
@@ -43,15 +43,15 @@ def small_call() -> None:
 
 def grade_on_gpu(photo: Image.Image) -> None:
     import torch
-    import torch_peer
+    from peers import torch_grade
 
     rgba = np.asarray(photo.resize((4032, 1960)).convert("RGBA"))
     wanted = 255 * models.grade(rgba[..., :3] / 255)
     frames = itertools.cycle([torch.tensor(rgba, device="cuda") for _ in range(8)])
-    in_words = torch.compile(torch_peer.grade_in_words)
+    in_words = torch.compile(torch_grade.grade_in_words)
     ways: dict[str, Callable[[Any], Any]] = {
-        "pixweld": pixweld.Graph(WORKLOADS["grade"][0]),
-        "torch.compile": torch.compile(torch_peer.grade),
+        "pixweld": pixweld.Graph(WORKLOADS["grade"].graph),
+        "torch.compile": torch.compile(torch_grade.grade),
         "torch.compile on int32 pixels": lambda frame: in_words(frame.view(torch.int32)[..., 0]),
     }
     for name, way in ways.items():

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import models
 import numpy as np
-from peers import Pixels
+from tables import print_table
+from workloads import ROOT, Pixels
 
-from run import ROOT, print_table
 
 LOOK = "exposure=0.2,saturation=1.2,unsharp_mask=blur_radius_in_pixels=4:intensity=1.5,vignette"
-VIPS = [sys.executable, "-B", str(Path(__file__).with_name("vips_peer.py"))]
+VIPS = [sys.executable, "-B", str(Path(__file__).with_name("large_in_vips.py"))]
 MOST_BYTES = 10**9
 COLUMNS = 48
 
@@ -65,7 +65,7 @@ def main() -> None:
         results = [
             ("pixweld", ours, 1, measure(run)),
             # It rounds to 8 bits four times, and sharpening enlarges that.
-            (f"libvips {version}", theirs, 4, measure([*VIPS, "look", str(source), str(theirs)])),
+            (f"libvips {version}", theirs, 4, measure([*VIPS, "look_at_file", str(source), str(theirs)])),
         ]
         # From top to bottom, so that they cross every seam between strips.
         bars = [range(x, x + COLUMNS) for x in (0, width // 3, width // 2, width - COLUMNS)]

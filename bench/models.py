@@ -9,6 +9,15 @@ Picture = NDArray[np.float64]
 # GPUImage ends a Gaussian where its weight falls under 1/256.
 LOOK_REACH = 10
 
+LUMA = np.array([0.2125, 0.7154, 0.0721])
+TO_YIQ = np.array(
+    [[0.299, 0.587, 0.114], [0.595716, -0.274453, -0.321263], [0.211456, -0.522591, 0.31135]]
+)
+FROM_YIQ = np.array([[1, 0.9563, 0.6210], [1, -0.2721, -0.6474], [1, -1.1070, 1.7046]])
+COS, SIN = np.cos(np.radians(20)), np.sin(np.radians(20))
+HUE = FROM_YIQ @ np.array([[1, 0, 0], [0, COS, SIN], [0, -SIN, COS]]) @ TO_YIQ
+SEPIA = np.array([[0.3588, 0.7044, 0.1368], [0.2990, 0.5870, 0.1140], [0.2392, 0.4696, 0.0912]])
+
 
 def shift_hue(rgb: Picture, degrees: float) -> Picture:
     top = rgb.max(axis=2)
@@ -28,7 +37,7 @@ def bounded(values: Picture) -> Picture:
 
 
 def saturate(rgb: Picture, amount: float) -> Picture:
-    luma = (rgb @ np.array([0.2125, 0.7154, 0.0721]))[..., None]
+    luma = (rgb @ LUMA)[..., None]
     return bounded(luma + (rgb - luma) * amount)
 
 
@@ -58,15 +67,8 @@ def grade(rgb: Picture) -> Picture:
     overlaid = np.where(c < 0.5, 2 * c * warm, 1 - 2 * (1 - c) * (1 - warm))
     c = bounded(c + (overlaid - c) * (5600 - 5000) * 0.00006)
 
-    to_yiq = np.array(
-        [[0.299, 0.587, 0.114], [0.595716, -0.274453, -0.321263], [0.211456, -0.522591, 0.31135]]
-    )
-    from_yiq = np.array([[1, 0.9563, 0.6210], [1, -0.2721, -0.6474], [1, -1.1070, 1.7046]])
-    cos, sin = np.cos(np.radians(20)), np.sin(np.radians(20))
-    c = bounded(c @ (from_yiq @ np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]]) @ to_yiq).T)
-
-    sepia = np.array([[0.3588, 0.7044, 0.1368], [0.2990, 0.5870, 0.1140], [0.2392, 0.4696, 0.0912]])
-    c = bounded(c + (c @ sepia.T - c) * 0.3)
+    c = bounded(c @ HUE.T)
+    c = bounded(c + (c @ SEPIA.T - c) * 0.3)
 
     rows, columns = c.shape[:2]
     v, u = np.meshgrid(

@@ -1,4 +1,4 @@
-"""Times the workloads of docs/performance.md beside their peers, and prints its tables."""
+"""Times the workloads of docs/performance.md beside their peers, and writes tables and charts."""
 
 import argparse
 import importlib.util
@@ -8,224 +8,213 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any
 
 import models
 import numpy as np
 import peers
-from peers import Pixels
+import whole_programs
 from PIL import Image
+from tables import Time, draw_chart, print_table
+from workloads import BLUR_OF_LOOK, ROOT, VIDEO_IN_RGBA, WORKLOADS, Workload, photograph
 
-ROOT = Path(__file__).resolve().parent.parent
-WIDTH, HEIGHT = 4032, 1960
-WORKLOADS = {
-    "hue": ("hsv_adjust=hue_shift=40", models.hue),
-    "grade": (
-        "exposure=0.2,contrast=1.1,saturation=1.2,gamma=0.9,white_balance=temperature=5600,"
-        "hue=20,sepia=intensity=0.3,vignette",
-        models.grade,
-    ),
-}
 Report = dict[str, Any]
+Rows = list[list[object]]
+PARTS = ("workloads", "trips", "programs", "filters")
+MODELS = {"hue": models.hue, "grade": models.grade}
 
 
-def photograph(path: Path) -> Pixels:
-    """Mirrored out to the full size, since enlarging would smooth it."""
-    tile = np.asarray(Image.open(path).convert("RGBA"))[:HEIGHT, :WIDTH]
-    return np.pad(
-        tile, ((0, HEIGHT - tile.shape[0]), (0, WIDTH - tile.shape[1]), (0, 0)), "symmetric"
-    )
+def time_of(report: Report, key: str) -> Time:
+    return Time(report[key], report["spread"][key]["p10"], report["spread"][key]["p90"])
 
 
-def figure(median: float, low: float, high: float) -> str:
-    return f"{median:#.3g} ({low:#.3g}–{high:#.3g})"
-
-
-def figure_of(times: list[float]) -> str:
-    return figure(*np.percentile(times, [50, 10, 90]))
-
-
-def reported(report: Report, key: str) -> str:
-    return figure(report[key], report["spread"][key]["p10"], report["spread"][key]["p90"])
-
-
-def print_table(title: str, rows: list[list[str]]) -> None:
-    print(f"\n{title}\n")
-    for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]]:
-        print(f"| {' | '.join(row)} |", flush=True)
+def ratio(a: Time, b: Time) -> str:
+    return f"{a.median / b.median:.2f}"
 
 
 class Benchmark:
     def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
         self.args = args
         self.scratch = scratch
+        self.names: list[str] = args.workload or list(WORKLOADS)
         self.rgba = photograph(args.photo)
-        Image.fromarray(self.rgba).save(scratch / "in.png", compress_level=1)
+        self.picture = scratch / "in.png"
+        Image.fromarray(self.rgba).save(self.picture, compress_level=1)
         self.exact = {
-            name: 255 * model(self.rgba[..., :3] / 255) for name, (_, model) in WORKLOADS.items()
+            name: 255 * model(self.rgba[..., :3] / 255)
+            for name, model in MODELS.items()
+            if name in self.names
         }
 
     def pixweld(self, *arguments: object) -> Any:
         command = [str(part) for part in (self.args.pixweld, *arguments, "--json")]
         return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
-    def error(self, name: str, result: Pixels, allowed: float) -> str:
-        levels = float(np.abs(result[..., :3] - self.exact[name]).max())
-        if not levels <= allowed:
-            raise SystemExit(f"{name} is {levels:.2f} levels away from float64")
-        return f"{levels:.2f}"
+    def time(self, work: Workload, *options: object) -> Report:
+        """`pixweld bench` checks the pixels against `reference`."""
+        frames = ["-i", self.picture, "--size", work.size, "--format", work.format]
+        return dict(self.pixweld("bench", "-f", work.graph, *frames, "--runs", self.args.runs, *options))
 
-    def time(self, name: str, *options: object) -> Report:
-        output = self.scratch / "out.png"
-        files = ["-i", self.scratch / "in.png", "-o", output, "--size", f"{WIDTH}x{HEIGHT}"]
-        report: Report = self.pixweld(
-            "bench", "-f", WORKLOADS[name][0], *files, "--runs", self.args.runs, *options
-        )
-        report["error"] = self.error(name, np.asarray(Image.open(output)), 1)
+    def output_of(self, name: str) -> Path:
+        return self.scratch / f"{name}.tif"
+
+    def time_and_keep(self, name: str, *options: object) -> Report:
+        if WORKLOADS[name].format != "rgba8":
+            return self.time(WORKLOADS[name], *options)
+        report = self.time(WORKLOADS[name], *options, "-o", self.output_of(name))
+        if name in self.exact:
+            made = np.asarray(Image.open(self.output_of(name)))[..., :3]
+            if not (levels := np.abs(made - self.exact[name]).max()) < 0.6:
+                raise SystemExit(f"{name} is {levels:.2f} levels away from float64")
         return report
 
-    def on_gpu(self, devices: list[Report]) -> None:
-        rows = [
-            [
-                "Workload",
-                "Back end",
-                "Kernel",
-                "Copy",
-                "Kernel ÷ copy",
-                "Round trip",
-                "Round trip, pageable",
-                "Error",
-            ]
+    def beside_peers(self, packages: dict[str, str], ours: dict[str, Time], threads: int, chart: str, title: str) -> None:
+        rows: Rows = [["Workload", "Peer", "Its best form", "Time", "÷ pixweld", "Agreement, in levels"]]
+        pictures = {name: path for name in ours if (path := self.output_of(name)).exists()}
+        gains: dict[str, dict[str, float]] = {name: {} for name in ours}
+        found = []
+        for peer, package in packages.items():
+            if not importlib.util.find_spec(package):
+                print(f"\n{peer} is not timed, since Python has no {package}.")
+                continue
+            version, best = peers.measure(peer, self.rgba, pictures, threads, self.args.runs)
+            for name, (form, time, agreement) in best.items():
+                gains[name][peer] = time.median / ours[name].median
+                found.append([f"`{name}`", f"{peer} {version}", form, time, ratio(time, ours[name]), agreement])
+        rows += sorted(found, key=lambda row: self.names.index(str(row[0]).strip("`")))
+        print_table(title, rows)
+        libraries = [
+            min(offered)
+            for by_peer in gains.values()
+            if (offered := [by_peer[p] for p in ("NPP", "OpenCV", "libvips") if p in by_peer])
         ]
-        for name in WORKLOADS:
-            for device in devices:
-                report = self.time(name, "--backend", device["backend"])
-                ratio = f"{report['kernel_ms'] / report['copy_ms']:.2f}"
-                times = [
-                    reported(report, f"{key}_ms")
-                    for key in ("kernel", "copy", "round_trip", "round_trip_pageable")
-                ]
-                labels = [f"`{name}`", f"`{device['backend']}`"]
-                rows.append([*labels, *times[:2], ratio, *times[2:], report["error"]])
-        print_table(
-            "\n".join(f"{d['backend']}: {d['name']} ({d['driver']})" for d in devices), rows
-        )
-        if importlib.util.find_spec("cupy"):
-            copy = figure_of(peers.cuda_copy(self.rgba, self.args.runs))
-            both_ways = figure_of(peers.cuda_round_trip(self.rgba, self.args.runs))
-            print(
-                f"\nCUDA's copy kernel: {copy}. Its pinned copies, both ways at once: {both_ways}."
-            )
+        if libraries:
+            print(f"\nThe geometric mean over the best library's {len(libraries)}: {geometric_mean(libraries):.2f}")
+        bars = {
+            f"{name}, {peer}": gain
+            for name, by_peer in gains.items()
+            for peer, gain in sorted(by_peer.items(), key=lambda item: item[1])[:1]
+        }
+        if bars:
+            draw_chart(self.args.out / f"{chart}.svg", f"{title}: the best peer's time over pixweld's", bars)
 
-    def video_on_gpu(self, devices: list[Report]) -> None:
-        """`pixweld bench` checks these outputs against `reference`."""
-        rows = [["Back end", "NV12", "RGBA8", "NV12 ÷ RGBA8", "Round trip of NV12"]]
-        for device in devices:
-            common = [
-                "-f",
-                WORKLOADS["grade"][0],
-                "-i",
-                self.scratch / "in.png",
-                "--size",
-                "3840x2160",
-            ]
-            common += ["--runs", self.args.runs, "--backend", device["backend"]]
-            nv12, rgba = (
-                self.pixweld("bench", *common, "--format", name) for name in ("nv12", "rgba8")
-            )
-            times = [reported(report, "kernel_ms") for report in (nv12, rgba)]
-            ratio = f"{nv12['kernel_ms'] / rgba['kernel_ms']:.2f}"
-            rows.append([f"`{device['backend']}`", *times, ratio, reported(nv12, "round_trip_ms")])
-        print_table("`grade` at 3840x2160", rows)
+    def on_gpu(self, devices: list[Report]) -> None:
+        backends = [device["backend"] for device in devices]
+        rows: Rows = [["Workload", *(f"`{b}`" for b in backends), "÷ copy", "Unfused ÷ fused"]]
+        times: dict[str, list[Time]] = {}
+        for name in self.names:
+            reports = [self.time_and_keep(name, "--backend", b, "--kernel-only") for b in backends]
+            times[name] = [time_of(report, "kernel_ms") for report in reports]
+            unfused = self.time(WORKLOADS[name], "--backend", backends[0], "--kernel-only", "--no-fusion")
+            copies = ", ".join(f"{report['kernel_to_copy']:.2f}" for report in reports)
+            rows.append([f"`{name}`", *times[name], copies, ratio(time_of(unfused, "kernel_ms"), times[name][0])])
+        for name, words, other in (("look", "its blur", BLUR_OF_LOOK), ("video", "RGBA8", VIDEO_IN_RGBA)):
+            if name in times:
+                bases = [time_of(self.time(other, "--backend", b, "--kernel-only"), "kernel_ms") for b in backends]
+                rows.append([f"`{name}` ÷ {words}", *map(ratio, times[name], bases), "", ""])
+        print_table("\n".join(f"{d['backend']}: {d['name']} ({d['driver']})" for d in devices), rows)
+        if "cuda" in backends:
+            ours = {name: taken[backends.index("cuda")] for name, taken in times.items()}
+            self.beside_peers(peers.ON_GPU, ours, 1, "gpu", f"cuda on {devices[0]['name']}")
+
+    def trips_on_gpu(self, devices: list[Report]) -> None:
+        rows: Rows = [["Workload", "Back end", "Round trip", "In ordinary memory", "First frame, cold", "From the cache"]]
+        for name in ("hue", "grade", "video"):
+            for device in devices:
+                work, options = WORKLOADS[name], ("--backend", device["backend"])
+                cold = self.time(work, *options, "--kernel-only", "--no-cache") if name == "grade" else None
+                report = self.time(work, *options)
+                trips = [time_of(report, f"round_trip{memory}_ms") for memory in ("", "_pageable")]
+                starts = [f"{r['compile_ms']:.0f}" if cold and r else "" for r in (cold, report)]
+                rows.append([f"`{name}`", f"`{device['backend']}`", *trips, *starts])
+        if importlib.util.find_spec("cupy"):
+            from peers import on_cuda
+
+            trips = [on_cuda.round_trip(self.rgba, self.args.runs, pinned) for pinned in (True, False)]
+            rows.append(["Copies alone", "CUDA's own", *trips, "", ""])
+            print(f"\nA copy kernel written in CUDA: {on_cuda.copy_kernel(self.rgba, self.args.runs)}")
+        print_table("From host memory to host memory", rows)
 
     def on_cpu(self, device: Report) -> None:
-        rows = [
-            [
-                "Workload",
-                "Threads",
-                "pixweld",
-                "memcpy",
-                "Error",
-                "OpenCV",
-                "Its error",
-                "OpenCV ÷ pixweld",
-            ]
-        ]
-        for name in WORKLOADS:
-            for threads in sorted({1, len(os.sched_getaffinity(0))}):
-                report = self.time(name, "--backend", "cpu", "--threads", threads)
-                key = (
-                    "round_trip_pageable_ms"  # By the wall clock in ordinary memory, as OpenCV is.
-                )
-                row = [
-                    f"`{name}`",
-                    str(threads),
-                    reported(report, key),
-                    reported(report, "copy_ms"),
-                    report["error"],
-                    "",
-                    "",
-                    "",
-                ]
-                if name == "hue":
-                    times, result, version = peers.opencv_hue(self.rgba, threads, self.args.runs)
-                    # Half of its 2-degree step is 4.25 levels, and it rounds twice more.
-                    row[-3:] = (
-                        figure_of(times),
-                        self.error(name, result, 7),
-                        f"{np.median(times) / report[key]:.1f}",
-                    )
-                rows.append(row)
-        print_table(f"cpu on {device['name']} ({device['driver']}), beside OpenCV {version}", rows)
+        counts = self.args.threads or sorted({1, len(os.sched_getaffinity(0))})
+        rows: Rows = [["Workload", *(f"Threads: {n}" for n in counts), "Gain", "÷ `memcpy`", "Unfused ÷ fused"]]
+        times: dict[int, dict[str, Time]] = {n: {} for n in counts}
+        for name in self.names:
+            for n in counts:
+                options = ("--backend", "cpu", "--threads", n)
+                report = self.time_and_keep(name, *options)
+                times[n][name] = time_of(report, "round_trip_pageable_ms")  # As the peers are timed.
+            unfused = self.time(WORKLOADS[name], *options, "--kernel-only", "--no-fusion")
+            taken = [times[n][name] for n in counts]
+            slower = ratio(time_of(unfused, "kernel_ms"), time_of(report, "kernel_ms"))
+            rows.append([f"`{name}`", *taken, ratio(taken[0], taken[-1]), ratio(taken[-1], time_of(report, "copy_ms")), slower])
+        print_table(f"cpu on {device['name']} ({device['driver']})", rows)
+        for n in counts:
+            self.beside_peers(peers.ON_CPU, times[n], n, f"cpu_{n}", f"cpu with threads: {n}")
 
-    def video_on_cpu(self) -> None:
-        """From file to file, with the start of each program."""
-        frames, size, threads = 50, "1920x1080", len(os.sched_getaffinity(0))
-        source, target = self.scratch / "in.yuv", self.scratch / "out.yuv"
-        run = [str(self.args.pixweld), "run", "--backend", "cpu", "--threads", str(threads)]
-        still = ["-i", str(self.scratch / "in.png"), "-f", "crop=w=1920:h=1080", "--duration", "2"]
-        subprocess.run([*run, *still, "--pixel-format", "yuv420p", "-o", source], check=True)
-        raw = ["-i", str(source), "--size", size, "--format", "yuv420p", "-o", str(target)]
-        commands = [
-            [*run, *raw, "-f", WORKLOADS["grade"][0]],
-            peers.ffmpeg_grade(source, target, size, threads),
+    def scaling_on_cpu(self) -> None:
+        rows: Rows = [["Workload", "2016×1960", "Ten times the pixels", "Ratio"]]
+        for name in ("grade", "look"):
+            small, large = (
+                time_of(self.time(WORKLOADS[name]._replace(size=size), "--backend", "cpu", "--kernel-only"), "kernel_ms")
+                for size in ("2016x1960", "8064x4900")
+            )
+            rows.append([f"`{name}`", small, large, ratio(large, small)])
+        print_table("Larger pictures on cpu", rows)
+
+    def every_filter(self, device: Report) -> None:
+        options = ["-i", self.picture, "--size", WORKLOADS["hue"].size, "--runs", 5]
+        reports = self.pixweld("bench", "--every-filter", *options, "--backend", device["backend"])
+        rows: Rows = [["Filter", "Kernel", "÷ copy", "Passes"]]
+        rows += [
+            [f"`{r['filter']}`", time_of(r, "kernel_ms"), f"{r['kernel_to_copy']:.2f}", len(r["pass_ms"])]
+            if "refusal" not in r
+            else [f"`{r['filter']}`", r["refusal"], "", ""]
+            for r in reports
         ]
-        times: list[list[float]] = [[], []]
-        for _ in range(3):
-            for command, taken in zip(commands, times, strict=True):
-                taken.append(peers.wall_ms(command) / frames)
-                made = target.read_bytes()
-                if len(made) != frames * 1920 * 1080 * 3 // 2 or made == source.read_bytes():
-                    raise SystemExit(f"{command[0]} did not grade every frame")
-        ratio = f"{np.median(times[1]) / np.median(times[0]):.1f}"
-        heading = ["Threads", "pixweld", "FFmpeg", "FFmpeg ÷ pixweld"]
-        row = [str(threads), *map(figure_of, times), ratio]
-        print_table(f"A grade of raw {size} video, for each of {frames} frames", [heading, row])
+        print_table(f"Every filter on {device['backend']}: {device['name']}", rows)
+
+    def run(self) -> None:
+        parts, wanted = self.args.part or PARTS[:-1], self.args.backend
+        devices = [d for d in self.pixweld("devices") if not wanted or d["backend"] in wanted]
+        gpus = [device for device in devices if device["kind"] == "gpu" and device["index"] == 0]
+        cpus = [device for device in devices if device["backend"] == "cpu"]
+        if not gpus:
+            print("\nNo real GPU is timed.")
+        if gpus and "workloads" in parts:
+            self.on_gpu(gpus)
+        if gpus and "trips" in parts:
+            self.trips_on_gpu(gpus)
+        if cpus and "workloads" in parts:
+            self.on_cpu(cpus[0])
+        if cpus and "programs" in parts:
+            self.scaling_on_cpu()
+            for program, compare, picture in (
+                ("ffmpeg", whole_programs.beside_ffmpeg, self.picture),
+                ("vips", whole_programs.beside_vips, self.args.photo),
+            ):
+                if shutil.which(program):
+                    compare(self.args.pixweld, picture, self.scratch)
+                else:
+                    print(f"\n{program} is not timed, since it is not installed.")
+        for device in gpus + cpus if "filters" in parts else []:
+            self.every_filter(device)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pixweld", type=Path, default=ROOT / "build/bin/pixweld")
     parser.add_argument("--photo", type=Path, default=ROOT / "examples/coffee.jpg")
-    parser.add_argument("--runs", type=int, default=100)
-    parser.add_argument("--backend", action="append", help="only this one; may be repeated")
+    parser.add_argument("--out", type=Path, default=ROOT / "build", help="a folder for the charts")
+    parser.add_argument("--runs", type=int, default=21)
+    parser.add_argument("--backend", nargs="+", help="only these")
+    parser.add_argument("--workload", nargs="+", choices=WORKLOADS, help="only these")
+    parser.add_argument("--threads", nargs="+", type=int, help="default: 1, and all cores")
+    parser.add_argument("--part", nargs="+", choices=PARTS, help="default: all but filters")
+    print("Times are in milliseconds: the median (10th–90th percentile).")
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(parser.parse_args(), Path(scratch))
-        print("Times are in milliseconds: the median (10th–90th percentile). Errors are in levels.")
-        wanted = benchmark.args.backend
-        devices = [d for d in benchmark.pixweld("devices") if not wanted or d["backend"] in wanted]
-        if gpus := [
-            device for device in devices if device["kind"] == "gpu" and device["index"] == 0
-        ]:
-            benchmark.on_gpu(gpus)
-            benchmark.video_on_gpu(gpus)
-        else:
-            print("\nNo real GPU is timed.")
-        for device in devices:
-            if device["backend"] == "cpu":
-                benchmark.on_cpu(device)
-                if shutil.which("ffmpeg"):
-                    benchmark.video_on_cpu()
+        Benchmark(parser.parse_args(), Path(scratch)).run()
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import numpy as np
 import pixweld
 from from_python import report
 
-from run import ROOT, WORKLOADS, photograph
+from workloads import ROOT, WORKLOADS, photograph
 
 
 def main() -> None:
@@ -21,7 +21,7 @@ def main() -> None:
     has_cuda = any(device.backend == "cuda" and not device.problem for device in pixweld.devices())
     out = np.empty_like(rgb)
     for backend in ("cpu", "cuda") if has_cuda else ("cpu",):
-        graph = pixweld.Graph(WORKLOADS["grade"][0], backend=backend, threads=1)
+        graph = pixweld.Graph(WORKLOADS["grade"].graph, backend=backend, threads=1)
 
         def call(graph: pixweld.Graph = graph) -> None:
             graph(rgb, out=out)

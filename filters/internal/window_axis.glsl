@@ -19,7 +19,8 @@ vec4 from_blocks(ivec2 pixel) {
 
 vec4 from_taps(ivec2 pixel) {
     float infinity = uintBitsToFloat(0x7F800000u);
-    vec4 total = vec4(statistic == mean ? 0.0 : statistic == minimum ? infinity : -infinity);
+    vec2 ends = pxw_input_bounded ? vec2(0.0, 1.0) : vec2(-infinity, infinity);
+    vec4 total = vec4(statistic == mean ? 0.0 : statistic == minimum ? ends.y : ends.x);
     for (int i = first; i < first + taps; ++i) {
         total = joined(total, axis_tap(source, pixel, i));
     }

@@ -11,7 +11,8 @@ namespace {
 
 bool commutes(Op op) {
     return op == Op::Add || op == Op::Mul || op == Op::Min || op == Op::Max || op == Op::And ||
-           op == Op::Or || op == Op::Xor || op == Op::Eq || op == Op::Ne;
+           op == Op::Or || op == Op::Xor || op == Op::Eq || op == Op::Ne ||
+           op == Op::MinOfSamples || op == Op::MaxOfSamples;
 }
 
 } // namespace

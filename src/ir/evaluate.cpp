@@ -131,11 +131,22 @@ uint32_t pack_unorm8(const std::array<uint32_t, 4>& channels) {
     return word;
 }
 
+uint32_t extreme_samples(const Inst& inst, uint32_t a, uint32_t b) {
+    uint32_t word = 0;
+    for (uint32_t mask = (1U << inst.imm) - 1; mask != 0; mask <<= inst.imm) {
+        word |= inst.op == Op::MinOfSamples ? std::min(a & mask, b & mask)
+                                            : std::max(a & mask, b & mask);
+    }
+    return word;
+}
+
 } // namespace
 
 uint32_t evaluate(const Inst& inst, Type operand, const std::array<uint32_t, 4>& args) {
     switch (inst.op) {
     case Op::Select: return args[0] != 0 ? args[1] : args[2];
+    case Op::MinOfSamples:
+    case Op::MaxOfSamples: return extreme_samples(inst, args[0], args[1]);
     case Op::Fma: return bits_of(std::fma(as_float(args[0]), as_float(args[1]), as_float(args[2])));
     case Op::Convert: return convert(inst.type, operand, args[0]);
     case Op::Bitcast: return args[0];

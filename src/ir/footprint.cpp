@@ -88,7 +88,7 @@ private:
     Bounds computed(const Inst& inst) {
         const Value a = inst.args[0];
         const Value b = inst.args[1];
-        if (inst.op == Op::Lane || inst.op == Op::MakeQuad || inst.op == Op::PackUnorm8) {
+        if (inst.op >= Op::PackUnorm8) {
             return Bounds::any(inst.type);
         }
         if (inst.op == Op::Select) {
@@ -99,7 +99,8 @@ private:
             return result.value_or(Bounds::any(inst.type));
         }
         if (inst.op == Op::Fma) {
-            const Bounds product = bounds_of({Op::Mul, Type::F32, inst.args}, Type::F32, bounds_[a], bounds_[b]);
+            const Bounds product =
+                bounds_of({Op::Mul, Type::F32, inst.args}, Type::F32, bounds_[a], bounds_[b]);
             return bounds_of({Op::Add, Type::F32}, Type::F32, product, bounds_[inst.args[2]]);
         }
         Bounds result =

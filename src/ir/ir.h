@@ -70,8 +70,10 @@ enum class Op : uint8_t {
     FloatToHalf,  ///< To a U32 whose high 16 bits are 0.
     UnpackUnorm8, ///< Byte imm of a U32, over 255. 255 gives exactly 1.
     PackUnorm8,   ///< Four F32 in [0, 1] to a U32, each times 255 and rounded, lowest byte first.
-    MakeQuad,     ///< Four values of any 32-bit types.
-    Lane,         ///< Word imm of a Quad, read as the instruction's type.
+    MinOfSamples, ///< Of two U32, for each part of imm bits. Only back ends make it.
+    MaxOfSamples,
+    MakeQuad, ///< Four values of any 32-bit types.
+    Lane,     ///< Word imm of a Quad, read as the instruction's type.
 
     // imm is the memory, and the I32 index is in range: whoever builds the code sees to that.
     Load,   ///< (index) in words or, for a Quad, in fours of words.

@@ -50,6 +50,8 @@ bool types_agree(const Function& function, const Inst& inst) {
     case Op::UnpackUnorm8: return type == Type::F32 && arg[0] == Type::U32;
     case Op::FloatToHalf: return type == Type::U32 && arg[0] == Type::F32;
     case Op::PackUnorm8: return type == Type::U32 && std::ranges::count(arg, Type::F32) == 4;
+    case Op::MinOfSamples:
+    case Op::MaxOfSamples: return binary && type == Type::U32;
     case Op::MakeQuad: return type == Type::Quad && std::ranges::all_of(arg, is_word);
     case Op::Lane: return is_word(type) && arg[0] == Type::Quad && inst.imm < 4;
     case Op::Load: return arg[0] == Type::I32 && (is_word(type) || type == Type::Quad);

@@ -26,6 +26,8 @@ public:
         case Op::HalfToFloat: return math_.from_half(arg(0));
         case Op::UnpackUnorm8: return unpack();
         case Op::PackUnorm8: return pack();
+        case Op::MinOfSamples: return of_samples("umin");
+        case Op::MaxOfSamples: return of_samples("umax");
         default: return source(0).type == Type::F32 ? of_floats(arg(0)) : of_integers(arg(0));
         }
     }
@@ -141,6 +143,23 @@ private:
                                            : w_.cast("zext", x, "i32");
         }
         return from == Type::F32 ? to_integer(x) : to_real(x, "float");
+    }
+
+    Reg of_samples(std::string_view name) {
+        const bool varying = arg(0).varying || arg(1).varying;
+        const uint32_t count = (varying ? w_.lanes() : 1) * 32 / inst_.imm;
+        const std::string type = fmt::format("<{} x i{}>", count, inst_.imm);
+        const auto samples = [&](size_t index) {
+            return w_.define(
+                type, false,
+                fmt::format("bitcast {} to {}", w_.typed(w_.widen_if(varying, arg(index))), type));
+        };
+        const Reg a = samples(0);
+        const Reg result =
+            w_.call(a, fmt::format("llvm.{}.v{}i{}", name, count, inst_.imm), {a, samples(1)});
+        return w_.define(
+            "i32", varying,
+            fmt::format("bitcast {} to {}", w_.typed(result), w_.type_of({"i32", "", varying})));
     }
 
     Reg byte_of(const ir::Inst& unpacking) {

@@ -1,7 +1,6 @@
 #include "backends/cpu/cpu_commands.h"
 #include "backends/cpu/cpu_kernel.h"
 #include "backends/cpu/print_kernel.h"
-#include "ir/transform.h"
 
 #include <fmt/core.h>
 
@@ -18,9 +17,7 @@ public:
         : HostDevice(std::move(info), pool), api_(api), processor_(std::move(processor)) {}
 
     [[nodiscard]] std::string source(const ir::PixelKernel& kernel) const override {
-        ir::PixelKernel fused = kernel;
-        fused.body = ir::with_fused_sums(std::move(fused.body));
-        const StagedKernel staged = with_staged_taps(fused);
+        const StagedKernel staged = with_staged_taps(prepared(kernel));
         std::string text;
         for (const StagedKernel::Stager& stager : staged.stagers) {
             text += print_kernel(stager.kernel, staged.first_staged(), processor_.set).source;
@@ -32,8 +29,8 @@ public:
         bool from_cache = true;
         const auto now = [&](const ir::PixelKernel& part, uint32_t first_staged) {
             const PrintedKernel printed = print_kernel(part, first_staged, processor_.set);
-            const std::string key = fmt::format("LLVM {} {}\n{} {} {}\n{}", api_.version, llvm_passes,
-                                                processor_.triple, processor_.model,
+            const std::string key = fmt::format("LLVM {} {}\n{} {} {}\n{}", api_.version,
+                                                llvm_passes, processor_.triple, processor_.model,
                                                 processor_.features, printed.source);
             const std::optional<std::string> cached = cache.load(key);
             const std::string object =
@@ -51,8 +48,8 @@ public:
                                              whole, first_staged, printed.layout);
         };
         const size_t cache_bytes = traits().cache_bytes;
-        auto loaded = std::make_unique<CpuKernel>(kernel, now, later,
-                                                  cache_bytes == 0 ? usual_cache_bytes : cache_bytes);
+        auto loaded = std::make_unique<CpuKernel>(
+            kernel, now, later, cache_bytes == 0 ? usual_cache_bytes : cache_bytes);
         return {.kernel = std::move(loaded), .from_cache = from_cache};
     }
 

@@ -2,7 +2,6 @@
 
 #include "backends/cpu/thread_memory.h"
 #include "core/error.h"
-#include "ir/transform.h"
 
 #include <algorithm>
 #include <atomic>
@@ -15,7 +14,7 @@ std::atomic<uint64_t> kernels_made = 0;
 constexpr int32_t line_pixels = cache_line_bytes / sizeof(uint32_t);
 /// Taps in more rows than this stay in the first-level cache only if those rows are short.
 constexpr int64_t most_long_rows = 5;
-constexpr int32_t short_row_pixels = 64;
+constexpr int32_t short_row_pixels = 128;
 
 /// An odd number of cache lines, so that a column's lines spread over the cache. There is room to
 /// start early, at a line, and to end late, with a whole step.
@@ -34,9 +33,8 @@ CpuKernel::CpuKernel(const ir::PixelKernel& kernel, const Compiler& now, Compile
     : HostKernel(kernel), id(++kernels_made),
       writes_own_pixels(std::ranges::none_of(kernel.body.code, ir::scatters, &ir::Inst::op) &&
                         std::ranges::none_of(kernel.planes, &ir::PlaneUse::in_row_pairs)),
-      source_(kernel), cache_bytes_(cache_bytes), later_(std::move(later)) {
+      source_(prepared(kernel)), cache_bytes_(cache_bytes), later_(std::move(later)) {
     ensure(kernel.planes.size() <= most_planes, "a kernel has too many planes");
-    source_.body = ir::with_fused_sums(std::move(source_.body));
     const StagedKernel staged = with_staged_taps(source_);
     main_ = now(staged.main, staged.first_staged());
     for (const auto& [stager, plane] : staged.stagers) {
@@ -63,7 +61,8 @@ void CpuKernel::describe(const Dispatch& dispatch, Workplace& place) const {
     for (uint32_t i = 0; i < dispatch.planes.size(); ++i) {
         place.views[i] = {.origin = reinterpret_cast<uintptr_t>(dispatch.planes[i].host),
                           .stride = words[ir::geometry::plane_stride(i)],
-                          .first_x = 0, .first_y = 0,
+                          .first_x = 0,
+                          .first_y = 0,
                           .last_x = words[ir::geometry::plane_width(i)] - 1,
                           .last_y = words[ir::geometry::plane_height(i)] - 1};
         place.is_local[i] = false;
@@ -73,7 +72,8 @@ void CpuKernel::describe(const Dispatch& dispatch, Workplace& place) const {
 }
 
 void CpuKernel::run_staged(Workplace& place, const Area& area, Reaches reaches) const {
-    std::byte* memory = thread_memory(MemoryFor::StagedPlanes, stagers_.size() * 4 * staged_word_bytes);
+    std::byte* memory =
+        thread_memory(MemoryFor::StagedPlanes, stagers_.size() * 4 * staged_word_bytes);
     int64_t rows = 0;
     for (size_t i = 0; i < stagers_.size(); ++i, memory += 4 * staged_word_bytes) {
         const size_t plane = source_.planes.size() + i;

@@ -50,9 +50,9 @@ Reg Memories::private_address(uint32_t memory, const Reg& index) {
                       {"i32", "$"});
 }
 
-Reg Memories::load(uint32_t memory, const Reg& index) {
+Reg Memories::load(uint32_t memory, const Reg& index, bool is_masked) {
     const bool is_private = function_.memories[memory].space == ir::Space::Private;
-    const Reg inside = clamp(memory, index);
+    const Reg inside = index.varying || is_masked ? clamp(memory, index) : index;
     const Reg address =
         is_private ? private_address(memory, inside) : w_.element("i32", bases_[memory], inside);
     return index.varying ? w_.gather(address) : w_.load("i32", is_private, address, 4);

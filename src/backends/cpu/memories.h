@@ -14,7 +14,7 @@ public:
     Memories(Writer& writer, const ir::Function& function);
 
     /// Gives i32.
-    Reg load(uint32_t memory, const Reg& index);
+    Reg load(uint32_t memory, const Reg& index, bool is_masked);
     /// With a mask, the other lanes keep what they had.
     void store(uint32_t memory, const Reg& index, const Reg& value, const std::optional<Reg>& mask);
 

@@ -104,14 +104,17 @@ Planes::Planes(Writer& writer, const ir::PixelKernel& kernel, uint32_t first_sta
             const Reg place = i32(static_cast<int64_t>(i * sizeof(PlaneView) + offset));
             return w_.load(type, false, w_.element("i8", {"ptr", "%views"}, place), 4);
         };
-        Plane& plane = planes_.emplace_back(Plane{
-            .pixel_bytes = kernel.planes[i].pixel_bytes,
-            .top = field("ptr", offsetof(PlaneView, origin)),
-            .span = span(i),
-            .lower_span = kernel.planes[i].in_row_pairs ? std::optional(span(lower_span(i))) : std::nullopt,
-            .stride = field("i64", offsetof(PlaneView, stride)),
-            .columns = {field("i32", offsetof(PlaneView, first_x)), field("i32", offsetof(PlaneView, last_x))},
-            .rows = {field("i32", offsetof(PlaneView, first_y)), field("i32", offsetof(PlaneView, last_y))}});
+        Plane& plane = planes_.emplace_back(
+            Plane{.pixel_bytes = kernel.planes[i].pixel_bytes,
+                  .top = field("ptr", offsetof(PlaneView, origin)),
+                  .span = span(i),
+                  .lower_span = kernel.planes[i].in_row_pairs ? std::optional(span(lower_span(i)))
+                                                              : std::nullopt,
+                  .stride = field("i64", offsetof(PlaneView, stride)),
+                  .columns = {field("i32", offsetof(PlaneView, first_x)),
+                              field("i32", offsetof(PlaneView, last_x))},
+                  .rows = {field("i32", offsetof(PlaneView, first_y)),
+                           field("i32", offsetof(PlaneView, last_y))}});
         const Reg after_first = w_.binary("sub", plane.columns.last, plane.columns.first);
         plane.run_starts = w_.intrinsic("usub.sat", {after_first, i32(w_.step_pixels() - 2)});
     }
@@ -319,6 +322,34 @@ void Planes::stage_scattered(const Plane& plane, const Reg& addresses) {
     });
 }
 
+/// Columns that lie within two vectors, as when scaling, are picked from those with no gather.
+void Planes::stage_in_row(const Plane& plane, const Reg& row, const Reg& x) {
+    const auto gather = [&] { stage_scattered(plane, pixel(plane, row, clamp(x, plane.columns))); };
+    if (w_.set() != InstructionSet::Avx512 || plane.pixel_bytes != 4 || w_.parts() < 2) {
+        gather();
+        return;
+    }
+    const Reg first = w_.first_of_each_part(x);
+    const Reg index = w_.binary("sub", x, first);
+    const Reg near =
+        w_.binary("and", w_.compare("ult", index, i32(2 * w_.lanes())), holds_run(plane, first));
+    const std::string picked = w_.new_label("pick");
+    const std::string gathered = w_.new_label("gather");
+    const std::string after = w_.new_label("lined_up");
+    w_.branch(w_.any(w_.invert(near)), gathered, picked);
+    w_.begin_block(picked);
+    const Reg low = w_.load("i32", true, pixel(plane, row, first), 1);
+    const Reg high =
+        w_.load("i32", true, pixel(plane, row, w_.binary("add", first, i32(w_.lanes()))), 1);
+    w_.store(w_.call(low, "llvm.x86.avx512.vpermi2var.d.512", {low, index, high}),
+             part_address(plane, staging()), 4);
+    w_.jump(after);
+    w_.begin_block(gathered);
+    gather();
+    w_.jump(after);
+    w_.begin_block(after);
+}
+
 template <typename Stage>
 Words Planes::load_run_or_staged(const Plane& plane, const Reg& row, const Reg& first,
                                  const Reg& is_run, const Stage& stage) {
@@ -394,7 +425,7 @@ Words Planes::fetch(uint32_t plane, const Reg& x, const Reg& y) {
     const Reg first = w_.first_lane(x);
     const Reg strays = w_.compare("ne", x, w_.binary("add", first, w_.lane_numbers()));
     return load_run_or_staged(from, start, first, w_.invert(w_.any(strays)),
-                              [&] { stage_scattered(from, addresses()); });
+                              [&] { stage_in_row(from, start, x); });
 }
 
 } // namespace pxw::backend::cpu

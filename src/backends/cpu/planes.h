@@ -68,6 +68,7 @@ private:
     void write_staged(const Plane& plane, const Reg& x, const Reg& y, const Reg& mask,
                       const Write& write);
     template <typename AddressOf> void stage_each(const Plane& plane, const AddressOf& address_of);
+    void stage_in_row(const Plane& plane, const Reg& row, const Reg& x);
     void stage_scattered(const Plane& plane, const Reg& addresses);
 
     Writer& w_;

@@ -20,9 +20,29 @@ constexpr uint32_t longest_unguarded_arm = 16;
 constexpr uint32_t longest_in_four_parts = 600;
 constexpr uint32_t longest_in_two_parts = 2000;
 
+constexpr Value longest_short_loop = 24;
+
+bool has_a_short_loop(const ir::Function& function) {
+    const ir::Structure structure(function);
+    for (Value value = 0; value < function.size(); ++value) {
+        if (function[value].op == Op::Loop &&
+            structure.region(value).end - structure.region(value).middle <= longest_short_loop) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// A point filter is one long chain, which more vectors keep the processor busy through. The taps
 /// of a neighbourhood overlap by themselves, and a loop must wait for its slowest lane.
-uint32_t choose_parts(const ir::Function& function) {
+/// A short loop over staged taps has as much scalar work in a round as vector work for two parts.
+uint32_t choose_parts(const ir::PixelKernel& kernel, uint32_t first_staged, InstructionSet set) {
+    const ir::Function& function = kernel.body;
+    const bool has_32_registers = set == InstructionSet::Avx512 || set == InstructionSet::Neon;
+    if (has_32_registers && first_staged < kernel.planes.size() &&
+        function.size() <= longest_in_four_parts && has_a_short_loop(function)) {
+        return 4;
+    }
     const bool is_chain = std::ranges::none_of(function.code, [](const ir::Inst& inst) {
         return inst.op == Op::Fetch || inst.op == Op::Loop;
     });
@@ -43,8 +63,8 @@ public:
     KernelPrinter(const ir::PixelKernel& kernel, uint32_t first_staged, InstructionSet set)
         : kernel_(kernel), function_(kernel.body), structure_(function_),
           varying_(ir::find_varying(function_, structure_, differs_among_lanes)),
-          w_(set, choose_parts(function_)), planes_(w_, kernel, first_staged), memories_(w_, function_),
-          regs_(function_.size()), quads_(function_.size()) {}
+          w_(set, choose_parts(kernel, first_staged, set)), planes_(w_, kernel, first_staged),
+          memories_(w_, function_), regs_(function_.size()), quads_(function_.size()) {}
 
     PrintedKernel print() {
         for (Value value = 0; value < function_.size(); ++value) {
@@ -59,7 +79,7 @@ public:
             "dereferenceable({}) %block, ptr noalias %scratch, i32 %first, i32 %last, i32 %y, "
             "i32 %streaming) nounwind \"no-builtins\" \"prefer-vector-width\"=\"{}\"",
             row_function_name, block_bytes, 32 * w_.lanes());
-        return {w_.finish(signature), {w_.step_pixels(), memories_.scratch_bytes()}};
+        return {w_.finish(signature), {w_.step_pixels(), memories_.scratch_bytes(), w_.gathers()}};
     }
 
 private:
@@ -134,7 +154,8 @@ private:
             break;
         case Op::Load:
             ensure(inst.type != ir::Type::Quad, "a pixel kernel loads a quad");
-            regs_[value] = w_.as(llvm_type(inst.type), memories_.load(inst.imm, arg(value, 0)));
+            regs_[value] = w_.as(llvm_type(inst.type),
+                                 memories_.load(inst.imm, arg(value, 0), mask_.has_value()));
             break;
         case Op::Store: memories_.store(inst.imm, arg(value, 0), arg(value, 1), mask_); break;
         default:
@@ -335,7 +356,8 @@ private:
 
 } // namespace
 
-PrintedKernel print_kernel(const ir::PixelKernel& kernel, uint32_t first_staged, InstructionSet set) {
+PrintedKernel print_kernel(const ir::PixelKernel& kernel, uint32_t first_staged,
+                           InstructionSet set) {
     return KernelPrinter(kernel, first_staged, set).print();
 }
 

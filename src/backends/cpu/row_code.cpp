@@ -54,8 +54,9 @@ public:
         for (const Span& span : code.spans_) {
             const bool is_local = place.is_local[span.plane];
             may_stream_ = may_stream_ && !(is_local && span.use.written);
-            may_overrun_ = may_overrun_ && (is_local || (!span.use.written &&
-                                            right_ + step_ <= place.views[span.plane].last_x));
+            may_overrun_ =
+                may_overrun_ && (is_local || (!span.use.written &&
+                                              right_ + step_ <= place.views[span.plane].last_x));
         }
     }
 
@@ -142,7 +143,8 @@ private:
         call(first, last, false);
         for (const Span& span : code_.spans_) {
             if (span.use.written) {
-                std::memcpy(address(span, first), spans_[span.place()], bytes_of(span, last - first));
+                std::memcpy(address(span, first), spans_[span.place()],
+                            bytes_of(span, last - first));
             }
         }
         return last;
@@ -154,7 +156,7 @@ private:
     int32_t right_;
     int32_t step_;
     std::byte* scratch_;
-    bool may_stream_ = place_.may_stream;
+    bool may_stream_ = place_.may_stream && !code_.layout_.gathers;
     bool may_overrun_ = true; ///< A whole step past the last pixel does no harm.
     int32_t y_ = 0;
     std::array<std::byte*, 2 * most_views> spans_;
@@ -169,7 +171,8 @@ RowCode::RowCode(const llvm::Api& api, std::string_view object, const ir::PixelK
         if (std::ranges::any_of(kernel.body.code, [&](const ir::Inst& inst) {
                 return (inst.op == ir::Op::Own || inst.op == ir::Op::Emit) && inst.imm == plane;
             })) {
-            spans_.push_back({plane, plane < first_staged ? kernel.planes[plane] : ir::PlaneUse{4, true}});
+            spans_.push_back(
+                {plane, plane < first_staged ? kernel.planes[plane] : ir::PlaneUse{4, true}});
         }
         if (kernel.planes[plane].in_row_pairs) {
             spans_.push_back({plane, kernel.planes[plane], true});

@@ -31,7 +31,12 @@ struct PlaneView {
                                  size_t stride) {
         const auto row_bytes = static_cast<int64_t>(stride);
         const int64_t offset = y * row_bytes + int64_t{x} * pixel_bytes;
-        return {reinterpret_cast<uintptr_t>(memory) - static_cast<uint64_t>(offset), row_bytes, x, y, x, y};
+        return {reinterpret_cast<uintptr_t>(memory) - static_cast<uint64_t>(offset),
+                row_bytes,
+                x,
+                y,
+                x,
+                y};
     }
 };
 
@@ -54,6 +59,9 @@ constexpr const char* row_function_name = "pixweld_row";
 struct RowLayout {
     uint32_t step_pixels = 0;
     size_t scratch_bytes = 0;
+    /// On many of Intel's processors a gather waits for all streaming stores, at ten times its
+    /// cost.
+    bool gathers = false;
 };
 
 } // namespace pxw::backend::cpu

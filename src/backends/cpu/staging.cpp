@@ -1,5 +1,6 @@
 #include "backends/cpu/staging.h"
 
+#include "backends/cpu/packed_extremes.h"
 #include "backends/cpu/row_function.h"
 #include "ir/analysis.h"
 #include "ir/linear.h"
@@ -34,19 +35,18 @@ class Splitter {
 public:
     explicit Splitter(const ir::PixelKernel& kernel)
         : body_(kernel.body), structure_(body_), forms_(ir::linear_forms(body_)),
-          by_pixel_(ir::find_varying(body_, structure_,
-                                     [](const Inst& inst) {
-                                         return inst.op >= Op::PixelX && inst.op <= Op::Fetch;
-                                     })),
+          by_pixel_(ir::find_varying(
+              body_, structure_,
+              [](const Inst& inst) { return inst.op >= Op::PixelX && inst.op <= Op::Fetch; })),
           is_fixed_(body_.size(), false), result_{kernel, {}} {
         for (Value value = 0; value < body_.size(); ++value) {
             const Inst& inst = body_[value];
-            is_fixed_[value] = (ir::is_arithmetic(inst.op) ||
-                                (inst.op == Op::Load && body_.memories[inst.imm].read_only)) &&
-                               std::ranges::all_of(inst.args, [&](Value arg) {
-                                   return arg == no_value || body_[arg].op == Op::Const ||
-                                          is_fixed_[arg];
-                               });
+            is_fixed_[value] =
+                (ir::is_arithmetic(inst.op) ||
+                 (inst.op == Op::Load && body_.memories[inst.imm].read_only)) &&
+                std::ranges::all_of(inst.args, [&](Value arg) {
+                    return arg == no_value || body_[arg].op == Op::Const || is_fixed_[arg];
+                });
         }
     }
 
@@ -126,7 +126,8 @@ private:
             if (taps.size() == 1 && *taps.begin() != no_value) {
                 tap_of_[value] = *taps.begin();
                 kind_of_[value] =
-                    kinds.try_emplace({inst.op, inst.type, inst.imm, inst.args}, value).first->second;
+                    kinds.try_emplace({inst.op, inst.type, inst.imm, inst.args}, value)
+                        .first->second;
             }
         }
     }
@@ -247,6 +248,11 @@ private:
 };
 
 } // namespace
+
+ir::PixelKernel prepared(ir::PixelKernel kernel) {
+    kernel.body = ir::with_fused_sums(with_packed_extremes(kernel.body));
+    return kernel;
+}
 
 StagedKernel with_staged_taps(const ir::PixelKernel& kernel) {
     if (std::ranges::any_of(kernel.body.code, ir::scatters, &Inst::op) ||

@@ -24,6 +24,9 @@ struct StagedKernel {
     }
 };
 
+/// The steps that come before staging, and that a kernel with nothing staged takes too.
+ir::PixelKernel prepared(ir::PixelKernel kernel);
+
 StagedKernel with_staged_taps(const ir::PixelKernel& kernel);
 
 } // namespace pxw::backend::cpu

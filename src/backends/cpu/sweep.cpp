@@ -10,13 +10,8 @@
 namespace pxw::backend::cpu {
 namespace {
 
-uint32_t knob(const char* name, uint32_t usual) {
-    const char* text = std::getenv(name);
-    return text ? std::atoi(text) : usual;
-}
-
 /// With its margins, a tile's staged and local planes fit the second-level cache.
-const Size usual_tile = {knob("K_W", 512), knob("K_T", 48)};
+constexpr Size usual_tile = {512, 48};
 /// A wider or higher margin would be more work to repeat than its picture is to store.
 constexpr int32_t widest_margin = 48;
 constexpr int32_t highest_margin = 8;

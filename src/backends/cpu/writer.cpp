@@ -101,6 +101,10 @@ Reg Writer::first_lane(const Reg& reg) {
     return define(reg.type, false, fmt::format("extractelement {}, i32 0", typed(part_of(reg, 0))));
 }
 
+Reg Writer::first_of_each_part(const Reg& reg) {
+    return define(reg.type, false, fmt::format("extractelement {}, i32 0", typed(reg)));
+}
+
 Reg Writer::any(const Reg& mask) {
     Reg joined = part_of(mask, 0);
     for (uint32_t part = 1; part < parts_; ++part) {
@@ -192,6 +196,7 @@ void Writer::store(const Reg& value, const Reg& address, uint32_t alignment) {
 }
 
 Reg Writer::gather(const Reg& addresses) {
+    gathers_ = true;
     const Reg words = {"i32", "poison", true};
     return call(words, fmt::format("llvm.masked.gather.v{0}i32.v{0}p0", lanes()),
                 {addresses, i32(1), all_lanes(), words});

@@ -54,6 +54,8 @@ public:
     /// 0, 1, 2 and so on through all the parts.
     Reg lane_numbers();
     Reg first_lane(const Reg& reg);
+    /// A scalar that differs from part to part.
+    Reg first_of_each_part(const Reg& reg);
     /// A uniform i1.
     Reg any(const Reg& mask);
 
@@ -76,6 +78,7 @@ public:
     void store(const Reg& value, const Reg& address, uint32_t alignment);
     /// Of words, at any alignment, in every lane.
     Reg gather(const Reg& addresses);
+    [[nodiscard]] bool gathers() const { return gathers_; }
     void scatter(const Reg& words, const Reg& addresses);
 
     std::string new_label(std::string_view purpose);
@@ -99,6 +102,7 @@ private:
     InstructionSet set_;
     uint32_t parts_;
     uint32_t names_ = 0;
+    bool gathers_ = false;
     std::string label_ = "entry";
     std::string entry_;
     std::string body_;

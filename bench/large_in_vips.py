@@ -2,6 +2,7 @@
 
 import math
 import sys
+from functools import cache
 from typing import Any
 
 import pyvips
@@ -30,9 +31,8 @@ def mirror(source: str, target: str, width: str, height: str) -> None:
     save((image + grain.embed(0, 0, *size, extend="repeat")).cast("uchar"), target)
 
 
-def look(source: str, target: str) -> None:
+def look(image: Any) -> Any:
     """In 8 bits, with tables and the integer blur, which is its fastest form."""
-    image = load(source)
     image = image.maplut(table([level * 2**0.2 + 0.5 for level in range(256)], "uchar"))
     saturate = [[1.2 * (row == c) - 0.2 * LUMA[c] for c in range(3)] for row in range(3)]
     image = image.recomb(saturate).linear(1, 0.5, uchar=True)
@@ -45,9 +45,17 @@ def look(source: str, target: str) -> None:
         for side in (image.width, image.height)
     )
     squares = across.zoom(1, image.height) + down.rot90().copy_memory().zoom(image.width, 1)
+    return (image * squares.cast("ushort").maplut(light(steps))).linear(1, 0.5, uchar=True)
+
+
+@cache
+def light(steps: int) -> Any:
     fades = (max(0, (math.sqrt(i / 2 / steps) - 0.3) / 0.45) for i in range(steps + 1))
-    light = table([1 - t * t * (3 - 2 * t) for t in fades], "float")
-    save((image * squares.cast("ushort").maplut(light)).linear(1, 0.5, uchar=True), target)
+    return table([1 - t * t * (3 - 2 * t) for t in fades], "float").copy_memory()
+
+
+def look_at_file(source: str, target: str) -> None:
+    save(look(load(source)), target)
 
 
 def columns(source: str, *bars: str) -> None:

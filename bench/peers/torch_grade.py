@@ -1,21 +1,14 @@
 """`grade` for torch.compile. Each channel is a tensor of its own, so that it all fuses."""
 
-import math
 from typing import Any
 
-import numpy as np
+import models
 import torch
 
 Tensor = Any
 Channels = list[Tensor]
 
-TO_YIQ = np.array(
-    [[0.299, 0.587, 0.114], [0.595716, -0.274453, -0.321263], [0.211456, -0.522591, 0.31135]]
-)
-FROM_YIQ = np.array([[1, 0.9563, 0.6210], [1, -0.2721, -0.6474], [1, -1.1070, 1.7046]])
-COS, SIN = math.cos(math.radians(20)), math.sin(math.radians(20))
-HUE = (FROM_YIQ @ np.array([[1, 0, 0], [0, COS, SIN], [0, -SIN, COS]]) @ TO_YIQ).tolist()
-SEPIA = [[0.3588, 0.7044, 0.1368], [0.2990, 0.5870, 0.1140], [0.2392, 0.4696, 0.0912]]
+LUMA, HUE, SEPIA = (matrix.tolist() for matrix in (models.LUMA, models.HUE, models.SEPIA))
 
 
 def dot(row: list[float], c: Channels) -> Tensor:
@@ -24,7 +17,7 @@ def dot(row: list[float], c: Channels) -> Tensor:
 
 def graded_levels(levels: Channels) -> Channels:
     c = [(((x * (2**0.2 / 255)).clamp(0, 1) - 0.5) * 1.1 + 0.5).clamp(0, 1) for x in levels]
-    luma = dot([0.2125, 0.7154, 0.0721], c)
+    luma = dot(LUMA, c)
     c = [(luma + (x - luma) * 1.2).clamp(0, 1) ** 0.9 for x in c]
     c = [
         (x + (torch.where(x < 0.5, 2 * x * w, 1 - 2 * (1 - x) * (1 - w)) - x) * 0.036).clamp(0, 1)
