@@ -47,10 +47,12 @@ pixweld_part(cpu backends/cpu pixweld_host)
 pixweld_part(reference backends/reference pixweld_host)
 
 file(GLOB filter_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/filters/*/*.glsl)
+file(GLOB compiler_files CONFIGURE_DEPENDS glsl/* ir/*)
 add_custom_command(OUTPUT embedded_filters.cpp
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/filters -DOUTPUT=embedded_filters.cpp
+            "-DTOOLS=${glslang_VERSION} ${CMAKE_SYSTEM_NAME} ${CMAKE_SYSTEM_PROCESSOR}"
             -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFilters.cmake
-    DEPENDS ${filter_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedFilters.cmake VERBATIM)
+    DEPENDS ${filter_files} ${compiler_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedFilters.cmake VERBATIM)
 pixweld_part(tables tables pixweld_ir)
 pixweld_part(graph graph pixweld_dialects pixweld_tables nlohmann_json::nlohmann_json)
 target_sources(pixweld_graph PRIVATE embedded_filters.cpp)

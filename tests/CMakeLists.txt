@@ -67,6 +67,8 @@ pixweld_test_program(api api_support nlohmann_json::nlohmann_json)
 pixweld_test_run(random_graphs OF api ONLY Random* ON "vulkan cpu")
 pixweld_test_run(random_graphs_on_more OF api ONLY Random* ON "opencl gles" WITH ${fewer_graphs})
 pixweld_test_run(api ONLY -Random* ON "vulkan cpu reference" WITH LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+# There frames go through buffers on the device, as on a GPU with its own memory.
+pixweld_test_run(api_on_least_gles OF api ONLY *Frames*/gles ON gles WITH PIXWELD_GL_LIMITS=least)
 pixweld_test_run(api_on_gles30 OF api ONLY */gles30:Random* ON gles30 WITH ${es_3_0} ${fewer_graphs})
 
 # A locale with a decimal comma, made here so that the system need not have one.

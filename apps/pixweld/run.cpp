@@ -6,6 +6,7 @@
 #include "errors.h"
 #include "json_output.h"
 #include "results_file.h"
+#include "small_job.h"
 #include "still_work.h"
 
 #include <algorithm>
@@ -157,7 +158,7 @@ bool run_command(const Options& options) {
     const std::string text = read_graph_text(options);
     // Opening a GPU can take longer than decoding, so the two overlap.
     Stills stills = start_reading_stills(jobs, options);
-    const pixweld::Context context = open_context(options);
+    const pixweld::Context context = open_context_for(jobs, stills, text, options);
     pixweld::Graph graph = make_graph(context, text, options, PXW_GRAPH_NO_SPARE_KERNELS);
     check_input_count(graph, jobs.front().inputs.size());
     if (!options.outputs.empty()) {

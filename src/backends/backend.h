@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/binary_cache.h"
 #include "core/log.h"
 #include "ir/pixel_kernel.h"
 
@@ -41,6 +42,9 @@ struct Traits {
     bool runs_on_host = false;
     /// Host buffers are as fast for kernels as device buffers.
     bool unified_memory = false;
+    /// Each access to a Host buffer crosses the bus by itself, so a kernel is slow there unless
+    /// neighbouring threads move neighbouring Quads.
+    bool needs_dense_host_access = false;
     /// Only the thread that opened it may compile, allocate and run. Any thread may destroy.
     bool is_bound_to_thread = false;
     bool writes_row_pairs = true; ///< See ir::PlaneUse.
@@ -143,14 +147,7 @@ public:
     size_t untimed_steps = 0;
 };
 
-/// Compiled code that outlives the process. What load() gives is exactly what was stored.
-class BinaryCache {
-public:
-    virtual ~BinaryCache() = default;
-    /// The key must hold all that shapes the binary: source, compiler, driver and device.
-    virtual std::optional<std::string> load(std::string_view key) = 0;
-    virtual void store(std::string_view key, std::string_view binary) = 0;
-};
+using pxw::BinaryCache;
 
 struct Compiled {
     std::unique_ptr<Kernel> kernel;

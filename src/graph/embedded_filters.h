@@ -17,5 +17,7 @@ struct EmbeddedFile {
 
 /// Defined in a file that cmake/EmbedFilters.cmake writes.
 std::span<const EmbeddedFile> embedded_filter_files();
+/// Likewise. It covers those files and all that compiles them.
+std::string_view built_in_digest();
 
 } // namespace pxw::graph

@@ -68,7 +68,8 @@ tables::ColorTable read_table(const Load& load) {
 
 std::shared_ptr<Filter> load_lut(const Load& load) {
     const tables::ColorTable table = read_table(load);
-    std::shared_ptr<Filter> filter = with_defaults(*find_built_in("lut"), {});
+    std::shared_ptr<Filter> filter =
+        with_defaults(*find_built_in("lut", load.scope.registry().cache), {});
     filter->family = "color";
     filter->program.internal = false;
     filter->pictures = {table.curves, table.cube};

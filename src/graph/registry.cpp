@@ -1,6 +1,7 @@
 #include "graph/registry.h"
 
 #include "core/error.h"
+#include "glsl/program_bytes.h"
 #include "graph/embedded_filters.h"
 #include "graph/loaders.h"
 #include "graph/native_filter.h"
@@ -20,6 +21,21 @@ const EmbeddedFile* find_embedded(std::string_view name) {
     return nullptr;
 }
 
+std::shared_ptr<Filter> make_built_in(const EmbeddedFile& file, BinaryCache* cache) {
+    Registry no_files({}, false);
+    no_files.cache = cache;
+    const std::string file_name = fmt::format("{}.glsl", file.name);
+    const std::string key = fmt::format("filter {} {}", file.name, built_in_digest());
+    if (const auto bytes = cache != nullptr ? cache->load(key) : std::nullopt) {
+        return make_filter(glsl::from_bytes(*bytes), file_name, Scope(no_files));
+    }
+    auto filter = compile_file(file_name, file.text, Scope(no_files));
+    if (cache != nullptr) {
+        cache->store(key, glsl::to_bytes(filter->program));
+    }
+    return filter;
+}
+
 } // namespace
 
 uint64_t new_filter_id() {
@@ -27,7 +43,7 @@ uint64_t new_filter_id() {
     return ++last;
 }
 
-FilterPtr find_built_in(std::string_view name) {
+FilterPtr find_built_in(std::string_view name, BinaryCache* cache) {
     const EmbeddedFile* file = find_embedded(name);
     if (file == nullptr) {
         return nullptr;
@@ -41,8 +57,7 @@ FilterPtr find_built_in(std::string_view name) {
     Entry& entry = (*entries)[file - embedded_filter_files().data()];
     const std::lock_guard lock(entry.mutex);
     if (!entry.filter) {
-        const Registry no_files({}, false);
-        const auto filter = compile_file(fmt::format("{}.glsl", name), file->text, Scope(no_files));
+        const auto filter = make_built_in(*file, cache);
         filter->name = name;
         filter->family = file->folder;
         entry.filter = filter;
@@ -58,7 +73,7 @@ FilterPtr Registry::find_added(std::string_view name) const {
 
 const Filter& Registry::find(std::string_view name) const {
     const FilterPtr added = find_added(name);
-    if (const FilterPtr filter = added ? added : find_built_in(name)) {
+    if (const FilterPtr filter = added ? added : find_built_in(name, cache)) {
         return *filter;
     }
     fail(PXW_ERROR_GRAPH, "no filter is named '{}'{}", name, did_you_mean(name, names()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/binary_cache.h"
 #include "core/constant_picture.h"
 #include "dialects/dialects.h"
 #include "graph/files.h"
@@ -54,15 +55,16 @@ struct Filter : std::enable_shared_from_this<Filter> {
     }
 };
 
-/// Null if there is none.
-FilterPtr find_built_in(std::string_view name);
+/// Null if there is none. Each is compiled once in a process, unless the cache has it.
+FilterPtr find_built_in(std::string_view name, BinaryCache* cache = nullptr);
 
 /// Filters by name: the built-in ones, compiled when first used, and those that were added.
 /// Thread-safe. A filter lives as long as the registry that it was added to. A Scope adds the
 /// filters that are read from files.
 class Registry {
 public:
-    ImageLoader images; ///< Set before the registry is shared.
+    ImageLoader images;           ///< Set before the registry is shared.
+    BinaryCache* cache = nullptr; ///< Likewise; for built-in filters.
 
     Registry() = default;
     Registry(std::vector<Path> folders, bool may_read_files)

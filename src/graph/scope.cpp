@@ -88,7 +88,7 @@ FilterPtr Scope::find(const std::string& name, std::vector<syntax::Argument>& ar
                  loader->takes_source ? " or " + name + "=source=TEXT" : "");
         }
     }
-    if (FilterPtr filter = find_built_in(name)) {
+    if (FilterPtr filter = find_built_in(name, registry_.cache)) {
         return filter;
     }
     std::vector<std::string> known = registry_.names();

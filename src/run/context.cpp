@@ -68,6 +68,7 @@ Context::Context(const pxw_context_desc& desc)
           desc.adopt,
           {.validate = (desc.flags & PXW_CONTEXT_VALIDATE) != 0, .log = &log, .pool = &pool})) {
     filters.images = {desc.load_image, desc.load_image_user};
+    filters.cache = disk_.get();
     log.write(PXW_LOG_INFO, fmt::format("using {} on {} ({})", entry().backend, entry().info.name,
                                         entry().info.driver));
 }

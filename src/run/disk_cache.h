@@ -7,8 +7,8 @@
 
 namespace pxw::run {
 
-/// One file for each kernel, shared among processes. A damaged file reads as missing, and a folder
-/// that cannot be written costs only a warning.
+/// One file for each kernel or built-in filter, shared among processes. A damaged file reads as
+/// missing, and a folder that cannot be written costs only a warning.
 class DiskCache final : public backend::BinaryCache {
 public:
     static constexpr uintmax_t default_capacity = uintmax_t{256} << 20U;

@@ -10,25 +10,38 @@ namespace {
 using backend::Placement;
 using plan::Home;
 
-struct InputUse {
+/// What a frame's passes do with one input or output.
+struct Use {
     uint32_t passes = 0;
     bool fetched = false;
+    bool is_dense = true; ///< As in backend::Traits.
 
-    /// Each byte crosses the bus once, in order, so a copy first would only add time.
-    [[nodiscard]] bool can_stream() const { return passes == 1 && !fetched; }
+    /// Each byte crosses the bus once, in order, so a copy would only add time.
+    [[nodiscard]] bool can_stream(const backend::Traits& traits) const {
+        return passes == 1 && !fetched && (is_dense || !traits.needs_dense_host_access);
+    }
 };
 
-InputUse use_of(const Binding& binding, uint32_t input) {
-    InputUse use;
-    for (const uint32_t pass : binding.launch.passes) {
-        bool reads = false;
-        for (const plan::PlaneRef& plane : binding.program->plan.passes[pass].planes) {
-            if (plane.home == Home::Input && plane.index == input) {
-                reads = true;
+/// A thread then has more than four pixels.
+bool may_slide(const plan::Pass& pass) {
+    return std::ranges::any_of(pass.planes, &plan::PlaneRef::fetched) &&
+           std::ranges::count(pass.kernel.body.code, ir::Op::Loop, &ir::Inst::op) > 0;
+}
+
+Use use_of(const Binding& binding, Home home, uint32_t index) {
+    Use use;
+    for (const uint32_t i : binding.launch.passes) {
+        const plan::Pass& pass = binding.program->plan.passes[i];
+        bool touches = false;
+        for (const plan::PlaneRef& plane : pass.planes) {
+            if (plane.home == home && plane.index == index) {
+                touches = true;
                 use.fetched = use.fetched || plane.fetched;
+                use.is_dense = use.is_dense && format_of(plane.format).planes[0].pixel_bytes == 4 &&
+                               !may_slide(pass);
             }
         }
-        use.passes += reads ? 1 : 0;
+        use.passes += touches ? 1 : 0;
     }
     return use;
 }
@@ -39,8 +52,8 @@ size_t age_offset(const Binding& binding, uint32_t state) {
 
 bool overwrites_an_input(const Job& job, bool on_host) {
     for (uint32_t i = 0; i < job.inputs.size(); ++i) {
-        if (use_of(*job.binding, i).passes > 0 && job.inputs[i].is_on_host() == on_host &&
-            job.overwrites(job.inputs[i])) {
+        if (use_of(*job.binding, Home::Input, i).passes > 0 &&
+            job.inputs[i].is_on_host() == on_host && job.overwrites(job.inputs[i])) {
             return true;
         }
     }
@@ -93,7 +106,7 @@ void Slot::open_crossings(const Job& job) {
         if (job.inputs[i].is_external()) {
             crossings_.open_input(
                 context_, job, i,
-                {use_of(*job.binding, i).passes > 0, job.overwrites(job.inputs[i])});
+                {use_of(*job.binding, Home::Input, i).passes > 0, job.overwrites(job.inputs[i])});
         }
     }
     crossings_.open_outputs(context_, job);
@@ -119,11 +132,7 @@ void Slot::submit(Job& job, Part part, History::Turn& turn, Report& report) {
     report.timings.upload_ms = upload.milliseconds();
     outputs_.resize(job.outputs.size());
     for (uint32_t i = 0; i < outputs_.size(); ++i) {
-        if (binding.writes(i) && job.outputs[i].is_external()) {
-            point_at(outputs_[i], crossings_.output(i), job.outputs[i]);
-        } else if (binding.writes(i)) {
-            locate(outputs_[i], job.outputs[i], false);
-        }
+        place_output(job, i);
     }
     place_intermediates(binding);
     place_natives(job, part.is_last);
@@ -135,6 +144,11 @@ void Slot::submit(Job& job, Part part, History::Turn& turn, Report& report) {
     // An input on the device that is overwritten is copied again for each run.
     wanted_.repeat(runs > 1 && overwrites_an_input(job, false) ? arrivals : uploads, runs);
     const size_t last_run = wanted_.steps().size() - pass_count;
+    for (uint32_t i = 0; i < outputs_.size(); ++i) {
+        if (const Port& port = outputs_[i]; port.copied_to != nullptr) {
+            add_copy(*port.on_device, *port.copied_to, job.outputs[i].layout().bytes());
+        }
+    }
     if (part.is_last) {
         crossings_.for_each([&](Crossing& one) { one.add_steps_after(context_, wanted_); });
     }
@@ -207,7 +221,7 @@ const Allocation* Slot::locate(Port& port, const BoundFrame& frame, bool must_st
 }
 
 void Slot::place_input(const Job& job, uint32_t index, uint32_t runs) {
-    const InputUse use = use_of(*job.binding, index);
+    const Use use = use_of(*job.binding, Home::Input, index);
     if (use.passes == 0) {
         return;
     }
@@ -228,7 +242,7 @@ void Slot::place_input(const Job& job, uint32_t index, uint32_t runs) {
         submitter_.await_stream();
         stage(input.frame, holder->as_frame(layout), input.pixel_bytes());
     }
-    if (input.is_on_host() ? !traits.unified_memory && (runs > 1 || !use.can_stream())
+    if (input.is_on_host() ? !traits.unified_memory && (runs > 1 || !use.can_stream(traits))
                            : is_an_output && holder != nullptr) {
         const Allocation& copy = reserve(port.on_device, layout.bytes(), Placement::Device);
         add_copy(*holder, copy, layout.bytes());
@@ -236,6 +250,27 @@ void Slot::place_input(const Job& job, uint32_t index, uint32_t runs) {
     }
     if (input.is_on_host() && !traits.runs_on_host) {
         context_->counters.bytes_uploaded += input.pixel_bytes();
+    }
+}
+
+void Slot::place_output(const Job& job, uint32_t index) {
+    const BoundFrame& output = job.outputs[index];
+    Port& port = outputs_[index];
+    port.copied_to = nullptr;
+    if (!job.binding->writes(index)) {
+        return;
+    }
+    if (output.is_external()) {
+        point_at(port, crossings_.output(index), output);
+        return;
+    }
+    const Allocation* holder = locate(port, output, false);
+    const backend::Traits& traits = context_->traits();
+    if (output.is_on_host() && traits.needs_dense_host_access && !traits.unified_memory &&
+        !use_of(*job.binding, Home::Output, index).is_dense) {
+        const Layout layout = output.layout();
+        point_at(port, reserve(port.on_device, layout.bytes(), Placement::Device), layout);
+        port.copied_to = holder;
     }
 }
 

@@ -24,7 +24,8 @@ private:
     /// Where kernels find one input or output in this frame.
     struct Port {
         Buffer staging;   ///< For a caller's frame that kernels cannot use as it is.
-        Buffer on_device; ///< For an input that is not read straight from the host.
+        Buffer on_device; ///< For a frame on the host that kernels do not reach there.
+        const Allocation* copied_to = nullptr; ///< Where such an output goes afterwards.
         std::array<backend::Address, PXW_MAX_PLANES> planes;
         std::array<ptrdiff_t, PXW_MAX_PLANES> strides = {};
         bool is_staged = false;
@@ -47,6 +48,7 @@ private:
     /// Gives the buffer that holds the frame, or null for the caller's own memory.
     const Allocation* locate(Port& port, const BoundFrame& frame, bool must_stage);
     void place_input(const Job& job, uint32_t index, uint32_t runs);
+    void place_output(const Job& job, uint32_t index);
     void place_intermediates(const Binding& binding);
     void place_natives(Job& job, bool is_last);
     void place_reports(const Binding& binding);

@@ -164,6 +164,16 @@ TEST_P(Frames, FurtherInputsTakeTheFirstOnesColorSpace) {
                  "PQ");
 }
 
+TEST_P(Frames, AValueThatRestedForManyFramesCanStillChange) {
+    pixweld::Graph graph(backend(), "brightness@light");
+    const Picture input = Picture::flat(3, 2, {10, 10, 10, 255});
+    for (int frame = 0; frame < 80; ++frame) {
+        const int added = frame / 35 * 20;
+        graph.set("light", "brightness", added / 255.0);
+        ASSERT_EQ(run(graph, input).levels(2, 1)[0], 10 + added) << frame;
+    }
+}
+
 TEST_P(Frames, AnOutputMayBeItsOwnInput) {
     for (const char* text : {"color_invert", "swirl", "gaussian_blur"}) {
         Picture picture(61, 47);

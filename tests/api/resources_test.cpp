@@ -154,14 +154,18 @@ TEST_P(DiskCache, ServesLaterContextsAndIsPrivate) {
 
 TEST_P(DiskCache, ADamagedEntryIsRebuilt) {
     run_afresh();
-    const fs::path entry = fs::directory_iterator(folder)->path();
-    const auto middle = static_cast<std::streamoff>(fs::file_size(entry) / 2);
+    fs::path entry;
+    std::streamoff middle = 0;
     const std::array<std::function<void()>, 3> injuries = {
         [&] { std::fstream(entry, std::ios::in | std::ios::out).seekp(middle) << "damage"; },
         [&] { fs::resize_file(entry, middle); }, [&] { fs::resize_file(entry, 0); }};
     for (const auto& injure : injuries) {
-        injure();
-        EXPECT_EQ(run_afresh().kernels_compiled, 1);
+        for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
+            entry = file.path();
+            middle = static_cast<std::streamoff>(file.file_size() / 2);
+            injure();
+        }
+        EXPECT_EQ(run_afresh().kernels_compiled, 2);
         EXPECT_EQ(run_afresh().kernels_from_disk, 2);
     }
 }

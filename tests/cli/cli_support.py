@@ -37,7 +37,7 @@ def run(line, *more, **options):
 
 
 def copy(source, target, options=""):
-    """It must print nothing. An empty graph saves starting glslang, which takes 0.1 s."""
+    """It must print nothing."""
     done = run(f"-f '' {options}", "-i", source, "-o", target)
     assert done.stdout + done.stderr == ""
     return target

@@ -207,6 +207,17 @@ def test_bench(backend, tmp_path):
     assert "ms, from the cache" in pixweld(line, env=cache).stdout
 
 
+def test_bench_times_every_filter_and_names_those_it_cannot():
+    reports = ask("bench --every-filter --size 2x2 --runs 1 --backend reference")
+    assert {report["filter"] for report in reports} == {one["name"] for one in ask("filters")}
+    timed = [report for report in reports if "refusal" not in report]
+    ratios = [report["kernel_to_copy"] for report in timed]
+    assert ratios == sorted(ratios, reverse=True) and len(timed) > 180
+    assert all(report["round_trip_ms"] is None for report in timed)
+    assert "512x512" in next(r["refusal"] for r in reports if r["filter"] == "lookup")
+    assert "takes no -f" in pixweld("bench --every-filter -f null --size 2x2", status=2).stderr
+
+
 def test_bench_rotates_through_four_caches():
     report = ask("bench -f [0][1]add_blend --size 640x480 --format rgba16 --runs 1 --backend cpu")
     assert report["bytes"] == 3 * 640 * 480 * 8

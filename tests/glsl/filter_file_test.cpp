@@ -1,4 +1,5 @@
 #include "glsl/harness.h"
+#include "glsl/program_bytes.h"
 
 #include <pixweld/frame.h>
 
@@ -245,7 +246,12 @@ TEST(FilterFile, EveryBuiltInFilterCompilesAndIsDescribed) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(root)) {
         const std::filesystem::path& path = entry.path();
         if (path.extension() == ".glsl" && path.parent_path().filename() != "include") {
-            EXPECT_NE(compile_filter(path.string(), text_of(path), find).description, "") << path;
+            const FilterProgram program = compile_filter(path.string(), text_of(path), find);
+            EXPECT_NE(program.description, "") << path;
+            const FilterProgram cached = from_bytes(to_bytes(program));
+            EXPECT_TRUE(cached.apply == program.apply && cached.setup == program.setup &&
+                        cached.graph == program.graph && to_bytes(cached) == to_bytes(program))
+                << path;
             ++count;
         }
     }

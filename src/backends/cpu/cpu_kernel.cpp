@@ -68,7 +68,6 @@ void CpuKernel::describe(const Dispatch& dispatch, Workplace& place) const {
         place.is_local[i] = false;
     }
     place.block = dispatch.block.host;
-    place.may_stream = size_t{dispatch.width} * dispatch.height * bytes_per_pixel_ > cache_bytes_;
 }
 
 void CpuKernel::run_staged(Workplace& place, const Area& area, Reaches reaches) const {
@@ -105,6 +104,7 @@ void CpuKernel::run_rows(const Dispatch& dispatch, uint32_t first, uint32_t last
     }
     Workplace place;
     describe(dispatch, place);
+    place.may_stream = size_t{dispatch.width} * dispatch.height * bytes_per_pixel_ > cache_bytes_;
     (has_stagers() ? unstaged_ : main_)
         ->run(place, {0, static_cast<int32_t>(first), static_cast<int32_t>(dispatch.width),
                       static_cast<int32_t>(last)});

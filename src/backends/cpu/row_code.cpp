@@ -16,7 +16,7 @@ namespace pxw::backend::cpu {
 namespace {
 
 /// In a narrower row, the pixels before the first cache line would cost more than streaming saves.
-constexpr int32_t narrowest_row_with_lead_in = 1024;
+constexpr int32_t narrowest_streamed_row = 512;
 
 #if defined(__x86_64__) || defined(_M_X64)
 /// While it lives, floats round to nearest, never trap, and treat denormals as zero: each of those
@@ -53,7 +53,6 @@ public:
           scratch_(thread_memory(MemoryFor::Arrays, code.layout_.scratch_bytes)) {
         for (const Span& span : code.spans_) {
             const bool is_local = place.is_local[span.plane];
-            may_stream_ = may_stream_ && !(is_local && span.use.written);
             may_overrun_ =
                 may_overrun_ && (is_local || (!span.use.written &&
                                               right_ + step_ <= place.views[span.plane].last_x));
@@ -85,8 +84,7 @@ private:
 
     /// Where every written plane starts a cache line, which streaming stores need.
     [[nodiscard]] std::optional<int32_t> first_aligned_pixel() const {
-        const int32_t tries = right_ - left_ < narrowest_row_with_lead_in ? 1 : cache_line_bytes;
-        for (int32_t x = left_; x < left_ + tries; ++x) {
+        for (int32_t x = left_; x < left_ + static_cast<int32_t>(cache_line_bytes); ++x) {
             if (std::ranges::all_of(code_.spans_, [&](const Span& span) {
                     return !span.use.written || past_cache_line(address(span, x)) == 0;
                 })) {
@@ -156,7 +154,7 @@ private:
     int32_t right_;
     int32_t step_;
     std::byte* scratch_;
-    bool may_stream_ = place_.may_stream && !code_.layout_.gathers;
+    bool may_stream_ = place_.may_stream && !code_.layout_.gathers && right_ - left_ >= narrowest_streamed_row;
     bool may_overrun_ = true; ///< A whole step past the last pixel does no harm.
     int32_t y_ = 0;
     std::array<std::byte*, 2 * most_views> spans_;

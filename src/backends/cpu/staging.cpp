@@ -19,7 +19,8 @@ using ir::Type;
 using ir::Value;
 
 constexpr uint32_t guessed_taps_of_a_loop = 8;
-constexpr uint32_t fewest_staged_taps = 4;
+/// To stage a pixel costs about as much as to unpack it five times.
+constexpr uint32_t fewest_staged_taps = 7;
 constexpr int32_t farthest_fixed_tap = 16;
 /// In the imm of a Fetch or a Lane, from the search to the rewriting.
 constexpr uint32_t staged_mark = 1U << 16U;

@@ -190,7 +190,6 @@ void Sweep::run_tile(const Area& tile, Shares& nanoseconds) const {
     for (size_t pass = 0; pass < count_; ++pass) {
         const Member& member = members_[pass];
         member.kernel().describe(*member.dispatch, place);
-        place.may_stream = place.may_stream && pass + 1 == count_;
         for (size_t i = 0; i < member.planes().size(); ++i) {
             if (member.locals[i] == not_local) {
                 continue;

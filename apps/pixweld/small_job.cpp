@@ -1,0 +1,59 @@
+#include "small_job.h"
+
+#include "engine.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
+namespace cli {
+namespace {
+
+/// A GPU takes about half a second to open. In that time one core blurs forty million pixels, which
+/// leaves room for a graph that is ten times as dear.
+constexpr uint64_t pixels_for_a_thread = 4'000'000;
+/// A longer wait for the pictures would be better spent on opening the GPU.
+constexpr std::chrono::milliseconds longest_wait(100);
+
+/// Such a filter may take any time, or need a GPU.
+bool may_have_a_users_filter(const std::string& graph_text, const Options& options) {
+    return graph_text.find("shader") != std::string::npos || !options.plugins.empty() ||
+           !options.filter_folders.empty() || std::getenv("PIXWELD_FILTER_PATH") != nullptr;
+}
+
+bool is_small(const Stills& stills, const Options& options) {
+    const auto deadline = std::chrono::steady_clock::now() + longest_wait;
+    uint64_t pixels = 0;
+    for (const std::shared_future<Decoded>& still : stills) {
+        if (!still.valid() || still.wait_until(deadline) != std::future_status::ready) {
+            return false;
+        }
+        const pixweld::Frame frame = input_frame(still.get().image, options);
+        pixels += uint64_t{frame.width} * frame.height;
+    }
+    const uint32_t threads =
+        options.threads != 0 ? options.threads : std::thread::hardware_concurrency();
+    return pixels > 0 && pixels <= pixels_for_a_thread * std::max(threads, 1U);
+}
+
+} // namespace
+
+pixweld::Context open_context_for(const std::vector<Job>& jobs, const Stills& stills,
+                                  const std::string& graph_text, const Options& options) {
+    if (options.backend == "auto" && options.device.empty() && !options.validate &&
+        jobs.size() == 1 && !may_have_a_users_filter(graph_text, options) &&
+        is_small(stills, options)) {
+        Options on_cpu = options;
+        on_cpu.backend = "cpu";
+        try {
+            return open_context(on_cpu);
+        } catch (const pixweld::Error& error) {
+            if (error.status() != PXW_ERROR_NO_DEVICE) {
+                throw;
+            }
+        }
+    }
+    return open_context(options);
+}
+
+} // namespace cli
