@@ -221,7 +221,7 @@ lint: $(BUILD)/lint-venv python
 	scripts/lint.sh $(BUILD)
 
 bench: all $(BUILD)/bench-venv
-	$(BUILD)/bench-venv/bin/python bench/run.py --pixweld $(BUILD)/bin/pixweld
+	$(BUILD)/bench-venv/bin/python -B bench/run.py --pixweld $(BUILD)/bin/pixweld --out $(BUILD) $(BENCH_FLAGS)
 
 # Slow: a 30,000x20,000 picture from file to file, beside libvips. It needs 4 GB of disk.
 bench-large: all $(BUILD)/bench-venv

@@ -65,7 +65,12 @@ def main() -> None:
         results = [
             ("pixweld", ours, 1, measure(run)),
             # It rounds to 8 bits four times, and sharpening enlarges that.
-            (f"libvips {version}", theirs, 4, measure([*VIPS, "look_at_file", str(source), str(theirs)])),
+            (
+                f"libvips {version}",
+                theirs,
+                4,
+                measure([*VIPS, "look_at_file", str(source), str(theirs)]),
+            ),
         ]
         # From top to bottom, so that they cross every seam between strips.
         bars = [range(x, x + COLUMNS) for x in (0, width // 3, width // 2, width - COLUMNS)]

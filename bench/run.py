@@ -54,7 +54,19 @@ class Benchmark:
     def time(self, work: Workload, *options: object) -> Report:
         """`pixweld bench` checks the pixels against `reference`."""
         frames = ["-i", self.picture, "--size", work.size, "--format", work.format]
-        return dict(self.pixweld("bench", "-f", work.graph, *frames, "--runs", self.args.runs, *options))
+        return dict(
+            self.pixweld(
+                "bench",
+                "-f",
+                work.graph,
+                *frames,
+                "--runs",
+                self.args.runs,
+                "--alpha",
+                self.args.alpha,
+                *options,
+            )
+        )
 
     def output_of(self, name: str) -> Path:
         return self.scratch / f"{name}.tif"
@@ -69,8 +81,12 @@ class Benchmark:
                 raise SystemExit(f"{name} is {levels:.2f} levels away from float64")
         return report
 
-    def beside_peers(self, packages: dict[str, str], ours: dict[str, Time], threads: int, chart: str, title: str) -> None:
-        rows: Rows = [["Workload", "Peer", "Its best form", "Time", "÷ pixweld", "Agreement, in levels"]]
+    def beside_peers(
+        self, packages: dict[str, str], ours: dict[str, Time], threads: int, chart: str, title: str
+    ) -> None:
+        rows: Rows = [
+            ["Workload", "Peer", "Its best form", "Time", "÷ pixweld", "Agreement, in levels"]
+        ]
         pictures = {name: path for name in ours if (path := self.output_of(name)).exists()}
         gains: dict[str, dict[str, float]] = {name: {} for name in ours}
         found = []
@@ -81,7 +97,16 @@ class Benchmark:
             version, best = peers.measure(peer, self.rgba, pictures, threads, self.args.runs)
             for name, (form, time, agreement) in best.items():
                 gains[name][peer] = time.median / ours[name].median
-                found.append([f"`{name}`", f"{peer} {version}", form, time, ratio(time, ours[name]), agreement])
+                found.append(
+                    [
+                        f"`{name}`",
+                        f"{peer} {version}",
+                        form,
+                        time,
+                        ratio(time, ours[name]),
+                        agreement,
+                    ]
+                )
         rows += sorted(found, key=lambda row: self.names.index(str(row[0]).strip("`")))
         print_table(title, rows)
         libraries = [
@@ -90,14 +115,20 @@ class Benchmark:
             if (offered := [by_peer[p] for p in ("NPP", "OpenCV", "libvips") if p in by_peer])
         ]
         if libraries:
-            print(f"\nThe geometric mean over the best library's {len(libraries)}: {geometric_mean(libraries):.2f}")
+            print(
+                f"\nThe geometric mean over the best library's {len(libraries)}: {geometric_mean(libraries):.2f}"
+            )
         bars = {
             f"{name}, {peer}": gain
             for name, by_peer in gains.items()
             for peer, gain in sorted(by_peer.items(), key=lambda item: item[1])[:1]
         }
         if bars:
-            draw_chart(self.args.out / f"{chart}.svg", f"{title}: the best peer's time over pixweld's", bars)
+            draw_chart(
+                self.args.out / f"{chart}.svg",
+                f"{title}: the best peer's time over pixweld's",
+                bars,
+            )
 
     def on_gpu(self, devices: list[Report]) -> None:
         backends = [device["backend"] for device in devices]
@@ -106,24 +137,54 @@ class Benchmark:
         for name in self.names:
             reports = [self.time_and_keep(name, "--backend", b, "--kernel-only") for b in backends]
             times[name] = [time_of(report, "kernel_ms") for report in reports]
-            unfused = self.time(WORKLOADS[name], "--backend", backends[0], "--kernel-only", "--no-fusion")
+            unfused = self.time(
+                WORKLOADS[name], "--backend", backends[0], "--kernel-only", "--no-fusion"
+            )
             copies = ", ".join(f"{report['kernel_to_copy']:.2f}" for report in reports)
-            rows.append([f"`{name}`", *times[name], copies, ratio(time_of(unfused, "kernel_ms"), times[name][0])])
-        for name, words, other in (("look", "its blur", BLUR_OF_LOOK), ("video", "RGBA8", VIDEO_IN_RGBA)):
+            rows.append(
+                [
+                    f"`{name}`",
+                    *times[name],
+                    copies,
+                    ratio(time_of(unfused, "kernel_ms"), times[name][0]),
+                ]
+            )
+        for name, words, other in (
+            ("look", "its blur", BLUR_OF_LOOK),
+            ("video", "RGBA8", VIDEO_IN_RGBA),
+        ):
             if name in times:
-                bases = [time_of(self.time(other, "--backend", b, "--kernel-only"), "kernel_ms") for b in backends]
+                bases = [
+                    time_of(self.time(other, "--backend", b, "--kernel-only"), "kernel_ms")
+                    for b in backends
+                ]
                 rows.append([f"`{name}` ÷ {words}", *map(ratio, times[name], bases), "", ""])
-        print_table("\n".join(f"{d['backend']}: {d['name']} ({d['driver']})" for d in devices), rows)
+        print_table(
+            "\n".join(f"{d['backend']}: {d['name']} ({d['driver']})" for d in devices), rows
+        )
         if "cuda" in backends:
             ours = {name: taken[backends.index("cuda")] for name, taken in times.items()}
             self.beside_peers(peers.ON_GPU, ours, 1, "gpu", f"cuda on {devices[0]['name']}")
 
     def trips_on_gpu(self, devices: list[Report]) -> None:
-        rows: Rows = [["Workload", "Back end", "Round trip", "In ordinary memory", "First frame, cold", "From the cache"]]
+        rows: Rows = [
+            [
+                "Workload",
+                "Back end",
+                "Round trip",
+                "In ordinary memory",
+                "First frame, cold",
+                "From the cache",
+            ]
+        ]
         for name in ("hue", "grade", "video"):
             for device in devices:
                 work, options = WORKLOADS[name], ("--backend", device["backend"])
-                cold = self.time(work, *options, "--kernel-only", "--no-cache") if name == "grade" else None
+                cold = (
+                    self.time(work, *options, "--kernel-only", "--no-cache")
+                    if name == "grade"
+                    else None
+                )
                 report = self.time(work, *options)
                 trips = [time_of(report, f"round_trip{memory}_ms") for memory in ("", "_pageable")]
                 starts = [f"{r['compile_ms']:.0f}" if cold and r else "" for r in (cold, report)]
@@ -131,24 +192,46 @@ class Benchmark:
         if importlib.util.find_spec("cupy"):
             from peers import on_cuda
 
-            trips = [on_cuda.round_trip(self.rgba, self.args.runs, pinned) for pinned in (True, False)]
+            trips = [
+                on_cuda.round_trip(self.rgba, self.args.runs, pinned) for pinned in (True, False)
+            ]
             rows.append(["Copies alone", "CUDA's own", *trips, "", ""])
-            print(f"\nA copy kernel written in CUDA: {on_cuda.copy_kernel(self.rgba, self.args.runs)}")
+            print(
+                f"\nA copy kernel written in CUDA: {on_cuda.copy_kernel(self.rgba, self.args.runs)}"
+            )
         print_table("From host memory to host memory", rows)
 
     def on_cpu(self, device: Report) -> None:
         counts = self.args.threads or sorted({1, len(os.sched_getaffinity(0))})
-        rows: Rows = [["Workload", *(f"Threads: {n}" for n in counts), "Gain", "÷ `memcpy`", "Unfused ÷ fused"]]
+        rows: Rows = [
+            [
+                "Workload",
+                *(f"Threads: {n}" for n in counts),
+                "Gain",
+                "÷ `memcpy`",
+                "Unfused ÷ fused",
+            ]
+        ]
         times: dict[int, dict[str, Time]] = {n: {} for n in counts}
         for name in self.names:
             for n in counts:
                 options = ("--backend", "cpu", "--threads", n)
                 report = self.time_and_keep(name, *options)
-                times[n][name] = time_of(report, "round_trip_pageable_ms")  # As the peers are timed.
+                times[n][name] = time_of(
+                    report, "round_trip_pageable_ms"
+                )  # As the peers are timed.
             unfused = self.time(WORKLOADS[name], *options, "--kernel-only", "--no-fusion")
             taken = [times[n][name] for n in counts]
             slower = ratio(time_of(unfused, "kernel_ms"), time_of(report, "kernel_ms"))
-            rows.append([f"`{name}`", *taken, ratio(taken[0], taken[-1]), ratio(taken[-1], time_of(report, "copy_ms")), slower])
+            rows.append(
+                [
+                    f"`{name}`",
+                    *taken,
+                    ratio(taken[0], taken[-1]),
+                    ratio(taken[-1], time_of(report, "copy_ms")),
+                    slower,
+                ]
+            )
         print_table(f"cpu on {device['name']} ({device['driver']})", rows)
         for n in counts:
             self.beside_peers(peers.ON_CPU, times[n], n, f"cpu_{n}", f"cpu with threads: {n}")
@@ -157,7 +240,12 @@ class Benchmark:
         rows: Rows = [["Workload", "2016×1960", "Ten times the pixels", "Ratio"]]
         for name in ("grade", "look"):
             small, large = (
-                time_of(self.time(WORKLOADS[name]._replace(size=size), "--backend", "cpu", "--kernel-only"), "kernel_ms")
+                time_of(
+                    self.time(
+                        WORKLOADS[name]._replace(size=size), "--backend", "cpu", "--kernel-only"
+                    ),
+                    "kernel_ms",
+                )
                 for size in ("2016x1960", "8064x4900")
             )
             rows.append([f"`{name}`", small, large, ratio(large, small)])
@@ -168,7 +256,12 @@ class Benchmark:
         reports = self.pixweld("bench", "--every-filter", *options, "--backend", device["backend"])
         rows: Rows = [["Filter", "Kernel", "÷ copy", "Passes"]]
         rows += [
-            [f"`{r['filter']}`", time_of(r, "kernel_ms"), f"{r['kernel_to_copy']:.2f}", len(r["pass_ms"])]
+            [
+                f"`{r['filter']}`",
+                time_of(r, "kernel_ms"),
+                f"{r['kernel_to_copy']:.2f}",
+                len(r["pass_ms"]),
+            ]
             if "refusal" not in r
             else [f"`{r['filter']}`", r["refusal"], "", ""]
             for r in reports
@@ -208,6 +301,9 @@ def main() -> None:
     parser.add_argument("--photo", type=Path, default=ROOT / "examples/coffee.jpg")
     parser.add_argument("--out", type=Path, default=ROOT / "build", help="a folder for the charts")
     parser.add_argument("--runs", type=int, default=21)
+    parser.add_argument(
+        "--alpha", choices=("auto", "raw"), default="auto", help="raw: as the peers"
+    )
     parser.add_argument("--backend", nargs="+", help="only these")
     parser.add_argument("--workload", nargs="+", choices=WORKLOADS, help="only these")
     parser.add_argument("--threads", nargs="+", type=int, help="default: 1, and all cores")

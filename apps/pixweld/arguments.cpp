@@ -260,8 +260,12 @@ void add_bench(CLI::App& app, Options& options) {
     add_paths(app, "-o,--output", options.outputs, "Save the timed result");
     add_number(app, "--runs", options.runs, 1'000'000, "Timed runs of each kind (default: 30)");
     app.add_flag("--kernel-only", options.kernel_only, "Time no round trips");
-    app.add_flag("--every-filter", options.every_filter,
-                 "Instead of a graph: the kernels of each filter with its defaults");
+    CLI::Option* every =
+        app.add_flag("--every-filter", options.every_filter,
+                     "Instead of a graph: the kernels of each filter with its defaults");
+    app.add_option("--family", options.family, "Only the filters of this family")
+        ->type_name("NAME")
+        ->needs(every);
     add_max_pixels(app, options);
     add_json(app, options);
     add_engine(app, options);

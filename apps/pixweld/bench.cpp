@@ -266,7 +266,14 @@ std::vector<FilterBench> measure_every_filter(const pixweld::Context& context,
                                               const std::vector<Image>& samples,
                                               const Options& options) {
     const std::vector<Image> no_samples;
-    const std::vector<std::string> names = pixweld::list_filters(context.get());
+    std::vector<std::string> names = pixweld::list_filters(context.get());
+    std::erase_if(names, [&](const std::string& name) {
+        return !options.family.empty() &&
+               options.family != pixweld::describe_filter(name, context.get()).family;
+    });
+    if (names.empty()) {
+        fail_usage("no family is named '{}': see 'pixweld filters'", options.family);
+    }
     ProgressBar progress(names.size());
     std::vector<FilterBench> filters;
     for (const std::string& name : names) {

@@ -144,6 +144,7 @@ struct Options {
     uint32_t runs = 30;
     bool kernel_only = false;
     bool every_filter = false;
+    std::string family;
 
     /// Half of --memory is the graph's, and a quarter each is for reading and for writing.
     [[nodiscard]] uint64_t graph_budget() const { return memory / 2; }

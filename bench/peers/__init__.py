@@ -6,6 +6,7 @@ in which it can do each workload, with buffers made beforehand, and the fastest 
 
 import importlib
 import os
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -60,12 +61,19 @@ def _measure(
     for form in module.forms(rgba, threads):
         if form.workload not in ours:
             continue
-        times, made = module.time(form, runs)
+        try:
+            times, made = module.time(form, runs)
+        except RuntimeError as error:
+            print(f"Left out: {form.workload} in {peer}, {form.name}: {error}.", file=sys.stderr)
+            continue
         agrees, words = form.check(form.result(made), np.asarray(Image.open(ours[form.workload])))
         timed = Timed(form.name, Time.of(times), words)
-        if not agrees:
-            print(f"Left out: {form.workload} in {peer}, {form.name}, {timed.time}: {words}.")
-        elif form.workload not in best or timed.time < best[form.workload].time:
+        verdict = "Tried" if agrees else "Left out"
+        print(
+            f"{verdict}: {form.workload} in {peer}, {form.name}: {timed.time}, {words}.",
+            file=sys.stderr,
+        )
+        if agrees and (form.workload not in best or timed.time < best[form.workload].time):
             best[form.workload] = timed
     return module.version(), best
 

@@ -18,7 +18,7 @@ LIBRARIES = [
     for name in ("nppc", "nppif", "nppim", "nppig", "nppicc")
 ]
 REPLICATE, SOBEL, NORM_L2, MASK_3X3, MASK_5X5 = 2, 0, 2, 200, 201
-LANCZOS, LANCZOS3_ADVANCED = 16, 17
+LANCZOS = 16
 
 
 def struct(*types: Any) -> Any:
@@ -145,15 +145,14 @@ def forms(rgba: Pixels, threads: int) -> Iterator[Form]:
         rotated(rgb, rgb),
     )
 
+    def half(source: Any, target: Any) -> None:
+        large, small = (WIDTH, HEIGHT), (WIDTH // 2, HEIGHT // 2)
+        sides = source, SIZE, Rect(0, 0, *large), target, Pair(*small), Rect(0, 0, *small)
+        call("Resize_8u_C4R_Ctx", *sides, LANCZOS)
+
+    # Its kernel does not widen with the reduction, so fine detail differs.
     halves = rotated(rgba, rgba[: HEIGHT // 2, : WIDTH // 2].copy())
-    for name, method in (("Lanczos", LANCZOS), ("Lanczos3 advanced", LANCZOS3_ADVANCED)):
-
-        def half(source: Any, target: Any, method: int = method) -> None:
-            large, small = (WIDTH, HEIGHT), (WIDTH // 2, HEIGHT // 2)
-            sides = source, SIZE, Rect(0, 0, *large), target, Pair(*small), Rect(0, 0, *small)
-            call("Resize_8u_C4R_Ctx", *sides, method)
-
-        yield form("half", f"Resize, {name}", half, agreement.levels(255, 4), halves)
+    yield form("half", "Resize, which aliases", half, agreement.levels(255, 8), halves)
 
     gray, soft = cupy.zeros((2, HEIGHT, WIDTH), np.uint8)
     bell = cupy.asarray(gaussian(4, 2))
@@ -172,6 +171,10 @@ def forms(rgba: Pixels, threads: int) -> Iterator[Form]:
         bordered("FilterHarrisCornersBorder_8u32f_C1R", gray, target, *settings, buffer=for_harris)
 
     plane = np.zeros((HEIGHT, WIDTH), np.uint8)
-    yield form("canny", "FilterGauss, FilterCanny, to grey", canny, agreement.EDGES, rotated(rgba, plane))
+    yield form(
+        "canny", "FilterGauss, FilterCanny, to grey", canny, agreement.EDGES, rotated(rgba, plane)
+    )
     responses = rotated(rgba, plane.astype(np.float32))
-    yield form("harris", "FilterHarrisCorners, the response alone", harris, agreement.CORNERS, responses)
+    yield form(
+        "harris", "FilterHarrisCorners, the response alone", harris, agreement.CORNERS, responses
+    )

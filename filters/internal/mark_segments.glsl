@@ -11,13 +11,23 @@ ivec2 output_size() {
     return ivec2(runs_in(pxw_input_size.x, segment_pixels), pxw_input_size.y);
 }
 
+// A worker reads several rows at once, or a GPU would mostly wait.
+const int rows = 4;
+
 ivec2 work_size() {
-    return pxw_input_size;
+    return ivec2(pxw_input_size.x, runs_in(pxw_input_size.y, rows));
 }
 
-void scatter(ivec2 pixel) {
-    bool is_odd = ((pixel.x ^ (pixel.y & pxw_input_size.x)) & 1) != 0;
-    if (texelFetch(marks, pixel, 0).r > 0.0 && !(even_only && is_odd)) {
-        pxw_count(ivec2(pixel.x / segment_pixels, pixel.y), 1 << (pixel.x % segment_pixels));
+void scatter(ivec2 worker) {
+    vec4 reds;
+    for (int i = 0; i < rows; ++i) {
+        reds[i] = texelFetch(marks, ivec2(worker.x, rows * worker.y + i), 0).r;
+    }
+    for (int i = 0; i < rows; ++i) {
+        ivec2 pixel = ivec2(worker.x, rows * worker.y + i);
+        bool is_odd = ((pixel.x ^ (pixel.y & pxw_input_size.x)) & 1) != 0;
+        if (reds[i] > 0.0 && !(even_only && is_odd)) {
+            pxw_count(ivec2(pixel.x / segment_pixels, pixel.y), 1 << (pixel.x % segment_pixels));
+        }
     }
 }

@@ -70,7 +70,7 @@ enum class Op : uint8_t {
     FloatToHalf,  ///< To a U32 whose high 16 bits are 0.
     UnpackUnorm8, ///< Byte imm of a U32, over 255. 255 gives exactly 1.
     PackUnorm8,   ///< Four F32 in [0, 1] to a U32, each times 255 and rounded, lowest byte first.
-    MinOfSamples, ///< Of two U32, for each part of imm bits. Only back ends make it.
+    MinOfSamples, ///< Of two U32, for each part of imm bits. Only the CPU makes it.
     MaxOfSamples,
     MakeQuad, ///< Four values of any 32-bit types.
     Lane,     ///< Word imm of a Quad, read as the instruction's type.

@@ -139,13 +139,17 @@ TEST(Cpu, StreamsPastTheCacheAtAnyAlignment) {
     namespace cpu = backend::cpu;
     const backend::llvm::Api& api = backend::llvm::load();
     const cpu::Processor processor = cpu::choose_processor(api);
+    const auto compile = [&](const ir::PixelKernel& kernel, uint32_t first_staged) {
+        const cpu::PrintedKernel printed = cpu::print_kernel(kernel, first_staged, processor.set);
+        return std::make_unique<cpu::RowCode>(api,
+                                              cpu::compile_object(api, processor, printed.source),
+                                              kernel, first_staged, printed.layout);
+    };
     for (const uint32_t bytes : pixel_sizes) {
         KernelBuilder b({{bytes, false}, {bytes, true}, {bytes, true}});
         b.write(1, b.own(0));
         b.write(2, b.fetch(0, b.add(b.x(), b.i32(1)), b.sub(b.y(), b.i32(1))));
-        const cpu::PrintedKernel printed = cpu::print_kernel(b.kernel(), processor.set);
-        const cpu::CpuKernel kernel(api, cpu::compile_object(api, processor, printed.source),
-                                    b.kernel(), printed.layout, /*cache_bytes=*/0);
+        const cpu::CpuKernel kernel(b.kernel(), compile, compile, /*cache_bytes=*/0);
         std::vector<Image> images(3, Image(601, 64, bytes));
         images[0] = Image::noise(601, 64, bytes, 1);
         for (const auto layout :

@@ -31,7 +31,9 @@ ir::PixelKernel walking_kernel(const Walk& walk) {
     for (const auto [across, down] : walk.steps) {
         const Value x = k.add(k.x(), k.mul(i, k.i32(across)));
         const Value tap = k.lane(Type::I32, k.fetch(0, x, k.add(k.y(), k.mul(i, k.i32(down)))), 0);
-        sum = k.add(sum, k.mul(k.mul(tap, tap), i));
+        for (const int part : {0xFF, 0xFF00, -0x10000}) { // As three channels would be.
+            sum = k.add(sum, k.mul(k.op(Op::And, k.mul(tap, tap), k.i32(part)), i));
+        }
     }
     k.set_next(total, sum);
     k.set_next(i, k.add(i, k.i32(1)));

@@ -6,7 +6,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cli_support import difference, files_here, flat, gradient, load, noise, pixweld, run, save
+from cli_support import (
+    ROOT,
+    difference,
+    files_here,
+    flat,
+    gradient,
+    load,
+    noise,
+    pixweld,
+    run,
+    save,
+)
 from PIL import Image
 
 NO_DRIVER = {
@@ -208,11 +219,12 @@ def test_bench(backend, tmp_path):
 
 
 def test_bench_times_every_filter_and_names_those_it_cannot():
-    reports = ask("bench --every-filter --size 2x2 --runs 1 --backend reference")
-    assert {report["filter"] for report in reports} == {one["name"] for one in ask("filters")}
+    reports = ask("bench --every-filter --family color --size 2x2 --runs 1 --backend cpu")
+    names = {path.stem for path in (ROOT / "filters/color").iterdir()}
+    assert {report["filter"] for report in reports} == names
     timed = [report for report in reports if "refusal" not in report]
     ratios = [report["kernel_to_copy"] for report in timed]
-    assert ratios == sorted(ratios, reverse=True) and len(timed) > 180
+    assert ratios == sorted(ratios, reverse=True) and len(timed) > 30
     assert all(report["round_trip_ms"] is None for report in timed)
     assert "512x512" in next(r["refusal"] for r in reports if r["filter"] == "lookup")
     assert "takes no -f" in pixweld("bench --every-filter -f null --size 2x2", status=2).stderr

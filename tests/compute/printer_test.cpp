@@ -39,6 +39,9 @@ TEST(Printer, WritesLiteralsThatGlslReadsExactly) {
 
 TEST(Printer, SpellsEveryArithmeticOperation) {
     for (auto op = static_cast<uint8_t>(Op::Add); op < static_cast<uint8_t>(Op::Lane); ++op) {
+        if (static_cast<Op>(op) == Op::MinOfSamples || static_cast<Op>(op) == Op::MaxOfSamples) {
+            continue; // They are the CPU's alone.
+        }
         EXPECT_THAT(vulkan_glsl.operations,
                     testing::Contains(testing::Field(&Spelling::op, static_cast<Op>(op))))
             << ir::name_of(static_cast<Op>(op));

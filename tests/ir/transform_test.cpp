@@ -6,12 +6,29 @@
 
 #include <gtest/gtest.h>
 
+#include <bit>
+
 namespace pxw::test {
 namespace {
 
 using ir::Op;
 using ir::Type;
 using ir::Value;
+
+TEST(FusedSums, RoundOnceButLetEqualProductsCancel) {
+    const uint32_t third = std::bit_cast<uint32_t>(1.0F / 3);
+    const auto less_a_square = [&](bool of_a_product, uint32_t other) {
+        TestBuilder b;
+        const Value x = b.input(Type::F32, 0);
+        const Value y = b.input(Type::F32, 1);
+        b.output(b.sub(b.mul(x, x), of_a_product ? b.mul(y, y) : y));
+        return std::bit_cast<float>(run(ir::with_fused_sums(b.finish()), {third, other}));
+    };
+    const double exact = double{1.0F / 3} * (1.0F / 3);
+    const auto rounded = static_cast<float>(exact);
+    EXPECT_EQ(less_a_square(false, std::bit_cast<uint32_t>(rounded)), exact - rounded);
+    EXPECT_EQ(less_a_square(true, third), 0);
+}
 
 TEST(DeadCode, DropsUnusedValuesRegionsAndMemories) {
     TestBuilder b;

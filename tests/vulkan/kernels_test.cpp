@@ -65,7 +65,12 @@ TEST_F(Kernels, StagedTapsGiveTheSumsOfAPlainLoop) {
             const Value away = k.b.sub(i, k.b.i32(3));
             const Value tap = down == 1 ? k.fetch(k.x(), k.b.add(k.y(), away))
                                         : k.fetch(k.b.add(k.x(), away), k.y());
-            return k.b.mul(k.b.lane(Type::I32, tap, 0), k.b.add(i, k.b.i32(1)));
+            Value sum = k.b.i32(0);
+            for (const int part : {0xFF, 0xFF00, -0x10000}) { // As three channels would be.
+                const Value bits = k.b.op(Op::And, k.b.lane(Type::I32, tap, 0), k.b.i32(part));
+                sum = k.b.add(sum, k.b.mul(bits, k.b.add(i, k.b.i32(1))));
+            }
+            return sum;
         });
         const compute::ComputeKernel scheduled =
             compute::schedule(k.finish(k.b.add(total, k.own_word())), {.is_roomy = true});

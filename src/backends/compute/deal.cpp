@@ -12,6 +12,8 @@ using ir::Inst;
 using ir::Op;
 using ir::Value;
 
+/// Fewer are as quick to read again, and would leave most of each Quad empty.
+constexpr size_t fewest_staged_taps = 3;
 /// Two rows of a longer one need too many registers.
 constexpr uint32_t longest_in_two_rows = 400;
 
@@ -54,11 +56,11 @@ Deal deal_along(const Slide& slide, const ir::PixelKernel& kernel, const ir::Str
         return deal;
     }
     (slide.axis == 0 ? deal.across : deal.down) = shape.is_roomy ? 8 : 4;
-    deal.is_staged = shape.is_roomy && slide.can_be_staged &&
-                     !steers(kernel.body, structure, Op::PixelX) &&
-                     !steers(kernel.body, structure, Op::PixelY);
+    deal.is_staged =
+        shape.is_roomy && slide.can_be_staged && slide.taps.size() >= fewest_staged_taps &&
+        !steers(kernel.body, structure, Op::PixelX) && !steers(kernel.body, structure, Op::PixelY);
     if (deal.is_staged) {
-        deal.threads = slide.axis == 0 ? std::array{32U, 4U} : std::array{16U, 8U};
+        deal.threads = slide.axis == 0 ? std::array{32U, 1U} : std::array{16U, 8U};
     }
     return deal;
 }

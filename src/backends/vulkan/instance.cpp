@@ -111,14 +111,18 @@ VkInstance create_instance(const Log* validation_log) {
     return instance;
 }
 
-/// Prefers a family that has a clock, and then more queues. False if none computes.
+/// Prefers a family that has a clock, and last more queues. False if none computes.
 bool choose_family(Adapter& adapter, std::optional<uint32_t> only) {
     uint32_t count = 0;
     vkGetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, nullptr);
     std::vector<VkQueueFamilyProperties> families(count);
     vkGetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, families.data());
-    const auto merit = [](const VkQueueFamilyProperties& family) {
-        return std::pair(family.timestampValidBits > 0, family.queueCount);
+    const auto merit = [&](const VkQueueFamilyProperties& family) {
+        // On a queue that can draw, NVIDIA's GPUs run fewer groups with Shared memory at once.
+        const bool is_roomy =
+            adapter.is_nvidia() && (family.queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0;
+        return std::tuple(family.queueCount > 0, family.timestampValidBits > 0, is_roomy,
+                          family.queueCount);
     };
     for (uint32_t i = 0; i < count; ++i) {
         if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0 && i == only.value_or(i) &&
