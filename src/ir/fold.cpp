@@ -21,6 +21,7 @@ public:
         case Op::Add: return fold_add();
         case Op::Sub: return fold_sub();
         case Op::Mul: return is(y_, 0) ? y_ : when(is(y_, 1), x_);
+        case Op::Fma: return fold_fma();
         case Op::Div: return when(is(y_, 1), x_);
         case Op::Min:
         case Op::Max: return fold_min_max();
@@ -109,6 +110,13 @@ private:
             return b_.add(left.args[0], b_.add(left.args[1], y_));
         }
         return std::nullopt;
+    }
+
+    std::optional<Value> fold_fma() {
+        if (!is(x_, 1) && !is(y_, 1)) {
+            return std::nullopt;
+        }
+        return b_.add(is(x_, 1) ? y_ : x_, inst_.args[2]);
     }
 
     std::optional<Value> fold_sub() {

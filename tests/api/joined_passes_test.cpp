@@ -37,6 +37,32 @@ TEST(JoinedPasses, GiveThePixelsOfSeparateOnes) {
     }
 }
 
+// Where a tile reads only opaque pixels, other code makes it.
+TEST(JoinedPasses, NoticeEachPixelThatIsNotOpaque) {
+    SKIP_WITHOUT("cpu");
+    const auto picture = [](int alpha_of_spots) {
+        Picture made(width, height);
+        made.randomize(5);
+        for (uint32_t at = 0; at < width * height; ++at) {
+            Color color = made.at(at % width, at / width);
+            color[3] = at % 97 == 0 && at / width % 40 == 24 ? alpha_of_spots : 1;
+            made.set(at % width, at / width, color);
+        }
+        made.set(513, 49, {1, 0, 1, 0}); // In the margins of three other tiles.
+        return made;
+    };
+    const Picture mostly_opaque = picture(1);
+    const Picture with_holes = picture(0);
+    for (const char* text : {"kernel_gaussian_blur=4", "kernel_dilation=5", "kernel_median=5"}) {
+        const Picture quick = run(context("cpu"), text, mostly_opaque);
+        const Picture general = run(context("cpu"), text, with_holes);
+        for (uint32_t at = width * 30; at < width * 58; ++at) {
+            ASSERT_EQ(quick.levels(at % width, at / width), general.levels(at % width, at / width))
+                << text << " at " << at % width << "," << at / width;
+        }
+    }
+}
+
 TEST(JoinedPasses, FollowARadiusThatChanges) {
     SKIP_WITHOUT("cpu");
     Picture input(width, height, PXW_GRAY8);

@@ -1,6 +1,8 @@
 #include "backends/cpu/cpu_commands.h"
 #include "backends/cpu/cpu_kernel.h"
 #include "backends/cpu/print_kernel.h"
+#include "backends/cpu/staging.h"
+#include "ir/transform.h"
 
 #include <fmt/core.h>
 
@@ -17,7 +19,9 @@ public:
         : HostDevice(std::move(info), pool), api_(api), processor_(std::move(processor)) {}
 
     [[nodiscard]] std::string source(const ir::PixelKernel& kernel) const override {
-        const StagedKernel staged = with_staged_taps(prepared(kernel));
+        ir::PixelKernel fused = kernel;
+        fused.body = ir::with_fused_sums(std::move(fused.body));
+        const StagedKernel staged = with_staged_taps(std::move(fused));
         std::string text;
         for (const StagedKernel::Stager& stager : staged.stagers) {
             text += print_kernel(stager.kernel, staged.first_staged(), processor_.set).source;

@@ -1,7 +1,8 @@
 #include "backends/cpu/cpu_kernel.h"
 
-#include "backends/cpu/thread_memory.h"
+#include "backends/cpu/opaque.h"
 #include "core/error.h"
+#include "ir/transform.h"
 
 #include <algorithm>
 #include <atomic>
@@ -11,37 +12,28 @@ namespace {
 
 std::atomic<uint64_t> kernels_made = 0;
 
-constexpr int32_t line_pixels = cache_line_bytes / sizeof(uint32_t);
-/// Taps in more rows than this stay in the first-level cache only if those rows are short.
-constexpr int64_t most_long_rows = 5;
-constexpr int32_t short_row_pixels = 128;
+/// To check more than this for each pixel made would cost what it saves.
+constexpr int64_t most_checked_for_a_pixel = 8;
 
-/// An odd number of cache lines, so that a column's lines spread over the cache. There is room to
-/// start early, at a line, and to end late, with a whole step.
-uint64_t staged_row_pixels(uint64_t width, const ir::Reach& reach) {
-    return (((width + reach.width() + most_step_pixels) / line_pixels + 2) | 1U) * line_pixels;
+ir::PixelKernel checked_and_fused(ir::PixelKernel kernel) {
+    ensure(kernel.planes.size() <= most_planes, "a kernel has too many planes");
+    kernel.body = ir::with_fused_sums(std::move(kernel.body));
+    return kernel;
 }
 
 } // namespace
-
-uint64_t staged_pixels(uint64_t width, uint64_t height, const ir::Reach& reach) {
-    return staged_row_pixels(width, reach) * (height + reach.height());
-}
 
 CpuKernel::CpuKernel(const ir::PixelKernel& kernel, const Compiler& now, Compiler later,
                      size_t cache_bytes)
     : HostKernel(kernel), id(++kernels_made),
       writes_own_pixels(std::ranges::none_of(kernel.body.code, ir::scatters, &ir::Inst::op) &&
                         std::ranges::none_of(kernel.planes, &ir::PlaneUse::in_row_pairs)),
-      source_(prepared(kernel)), cache_bytes_(cache_bytes), later_(std::move(later)) {
-    ensure(kernel.planes.size() <= most_planes, "a kernel has too many planes");
-    const StagedKernel staged = with_staged_taps(source_);
-    main_ = now(staged.main, staged.first_staged());
-    for (const auto& [stager, plane] : staged.stagers) {
-        stagers_.push_back({now(stager, staged.first_staged()), plane});
+      source_(checked_and_fused(kernel)), general_(source_, now), cache_bytes_(cache_bytes), later_(std::move(later)) {
+    if (has_stagers()) {
+        alpha_planes_ = planes_with_alpha(source_);
     }
-    if (writes_own_pixels) {
-        footprint_.emplace(staged.main, ir::Footprint::Of::Reads);
+    if (!alpha_planes_.empty()) {
+        opaque_.emplace(assuming_opaque(source_), now);
     }
     for (const ir::PlaneUse& plane : kernel.planes) {
         bytes_per_pixel_ += plane.pixel_bytes;
@@ -49,9 +41,10 @@ CpuKernel::CpuKernel(const ir::PixelKernel& kernel, const Compiler& now, Compile
 }
 
 std::vector<ir::Reach> CpuKernel::reaches(std::span<const uint32_t> block) const {
-    std::vector<ir::Reach> all = footprint_.value().reaches(block);
-    for (size_t i = 0; i < stagers_.size(); ++i) {
-        all[stagers_[i].source].add(all[source_.planes.size() + i]);
+    std::vector<ir::Reach> all(source_.planes.size());
+    general_.add_reaches(block, all);
+    if (opaque_) {
+        opaque_->add_reaches(block, all);
     }
     return all;
 }
@@ -70,28 +63,22 @@ void CpuKernel::describe(const Dispatch& dispatch, Workplace& place) const {
     place.block = dispatch.block.host;
 }
 
-void CpuKernel::run_staged(Workplace& place, const Area& area, Reaches reaches) const {
-    std::byte* memory =
-        thread_memory(MemoryFor::StagedPlanes, stagers_.size() * 4 * staged_word_bytes);
-    int64_t rows = 0;
-    for (size_t i = 0; i < stagers_.size(); ++i, memory += 4 * staged_word_bytes) {
-        const size_t plane = source_.planes.size() + i;
+bool CpuKernel::reads_only_opaque(const Workplace& place, const Area& area, Reaches reaches) const {
+    return std::ranges::all_of(alpha_planes_, [&](uint32_t plane) {
         const ir::Reach& reach = reaches[plane];
-        if (reach.is_empty()) {
-            continue;
-        }
-        // The taps straight above and below a step are then aligned.
-        const Area staged = {area.left + (reach.left & -line_pixels), area.top + reach.top,
-                             area.right + reach.right, area.bottom + reach.bottom};
-        const uint64_t stride = sizeof(uint32_t) * staged_row_pixels(area.right - area.left, reach);
-        place.views[plane] = PlaneView::starting_at(memory, staged.left, staged.top, 4, stride);
-        place.is_local[plane] = true;
-        stagers_[i].code->run(place, staged);
-        rows = std::max(rows, reach.height() + 1);
-    }
-    const int32_t step = rows > most_long_rows ? short_row_pixels : area.right - area.left;
-    for (int32_t x = area.left; x < area.right; x += step) {
-        main_->run(place, {x, area.top, std::min(x + step, area.right), area.bottom});
+        const Area reads = area.with(reach);
+        return reach.is_empty() ||
+               (reads.pixels() <= most_checked_for_a_pixel * area.pixels() &&
+                is_opaque(place.views[plane], source_.planes[plane].pixel_bytes, reads));
+    });
+}
+
+void CpuKernel::run_staged(Workplace& place, const Area& area, Reaches reaches) const {
+    const Reaches staged = reaches.subspan(source_.planes.size());
+    if (opaque_ && reads_only_opaque(place, area, reaches)) {
+        opaque_->run(place, area, staged.subspan(general_.stager_count()));
+    } else {
+        general_.run(place, area, staged);
     }
 }
 
@@ -105,9 +92,8 @@ void CpuKernel::run_rows(const Dispatch& dispatch, uint32_t first, uint32_t last
     Workplace place;
     describe(dispatch, place);
     place.may_stream = size_t{dispatch.width} * dispatch.height * bytes_per_pixel_ > cache_bytes_;
-    (has_stagers() ? unstaged_ : main_)
-        ->run(place, {0, static_cast<int32_t>(first), static_cast<int32_t>(dispatch.width),
-                      static_cast<int32_t>(last)});
+    const RowCode& code = has_stagers() ? *unstaged_ : general_.main();
+    code.run(place, {0, static_cast<int32_t>(first), static_cast<int32_t>(dispatch.width), static_cast<int32_t>(last)});
 }
 
 } // namespace pxw::backend::cpu

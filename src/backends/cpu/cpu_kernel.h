@@ -1,9 +1,7 @@
 #pragma once
 
-#include "backends/cpu/row_code.h"
-#include "backends/cpu/staging.h"
+#include "backends/cpu/staged_code.h"
 #include "backends/host/host_device.h"
-#include "ir/footprint.h"
 
 #include <mutex>
 
@@ -11,10 +9,6 @@ namespace pxw::backend::cpu {
 
 class CpuKernel final : public HostKernel {
 public:
-    /// Compiles one function, whose planes from `first_staged` on are staged.
-    using Compiler =
-        std::function<std::unique_ptr<RowCode>(const ir::PixelKernel&, uint32_t first_staged)>;
-
     /// For each of its planes and then each staged one.
     using Reaches = std::span<const ir::Reach>;
 
@@ -28,7 +22,7 @@ public:
     const bool writes_own_pixels;
 
     [[nodiscard]] const ir::PixelKernel& source() const { return source_; }
-    [[nodiscard]] bool has_stagers() const { return !stagers_.empty(); }
+    [[nodiscard]] bool has_stagers() const { return general_.stager_count() > 0; }
     /// That of one of its own planes includes what stagers read.
     [[nodiscard]] std::vector<ir::Reach> reaches(std::span<const uint32_t> block) const;
 
@@ -40,15 +34,12 @@ public:
     void run_rows(const Dispatch& dispatch, uint32_t first, uint32_t last) const override;
 
 private:
-    struct Stager {
-        std::unique_ptr<RowCode> code;
-        uint32_t source;
-    };
+    [[nodiscard]] bool reads_only_opaque(const Workplace& place, const Area& area, Reaches reaches) const;
 
     ir::PixelKernel source_;
-    std::unique_ptr<RowCode> main_;
-    std::vector<Stager> stagers_;
-    std::optional<ir::Footprint> footprint_;
+    StagedCode general_;
+    std::optional<StagedCode> opaque_; ///< For areas in which `alpha_planes_` are.
+    std::vector<uint32_t> alpha_planes_;
     size_t cache_bytes_;
     size_t bytes_per_pixel_ = 0; ///< Of all planes together.
 
@@ -56,8 +47,5 @@ private:
     mutable std::mutex unstaged_mutex_;
     mutable std::unique_ptr<RowCode> unstaged_;
 };
-
-/// What a staged plane must hold, in pixels, for an area of this size.
-uint64_t staged_pixels(uint64_t width, uint64_t height, const ir::Reach& reach);
 
 } // namespace pxw::backend::cpu

@@ -75,11 +75,8 @@ public:
 
 private:
     [[nodiscard]] std::byte* address(const Span& span, int32_t x) const {
-        const PlaneView& view = place_.views[span.plane];
         const int64_t row = span.use.in_row_pairs ? 2 * y_ + (span.is_lower ? 1 : 0) : y_;
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): The origin may lie outside any object.
-        return reinterpret_cast<std::byte*>(static_cast<uintptr_t>(
-            view.origin + view.stride * row + int64_t{x} * span.use.pixel_bytes));
+        return place_.views[span.plane].address(x, row, span.use.pixel_bytes);
     }
 
     /// Where every written plane starts a cache line, which streaming stores need.

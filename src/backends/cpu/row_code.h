@@ -2,7 +2,7 @@
 
 #include "backends/cpu/jit.h"
 #include "backends/cpu/row_function.h"
-#include "ir/pixel_kernel.h"
+#include "ir/footprint.h"
 
 namespace pxw::backend::cpu {
 
@@ -21,6 +21,11 @@ struct Area {
     int32_t top = 0;
     int32_t right = 0;
     int32_t bottom = 0;
+
+    [[nodiscard]] int64_t pixels() const { return (int64_t{right} - left) * (int64_t{bottom} - top); }
+    [[nodiscard]] Area with(const ir::Reach& reach) const {
+        return {left + reach.left, top + reach.top, right + reach.right, bottom + reach.bottom};
+    }
 };
 
 /// Feeds rows to a compiled RowFunction.

@@ -26,6 +26,12 @@ struct PlaneView {
     int32_t last_x;
     int32_t last_y;
 
+    [[nodiscard]] std::byte* address(int64_t x, int64_t y, uint32_t pixel_bytes) const {
+        const auto offset = static_cast<uint64_t>(y * stride + x * pixel_bytes);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): The origin may lie outside any object.
+        return reinterpret_cast<std::byte*>(static_cast<uintptr_t>(origin + offset));
+    }
+
     /// With that one pixel so far.
     static PlaneView starting_at(std::byte* memory, int32_t x, int32_t y, uint32_t pixel_bytes,
                                  size_t stride) {

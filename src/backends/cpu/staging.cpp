@@ -250,12 +250,8 @@ private:
 
 } // namespace
 
-ir::PixelKernel prepared(ir::PixelKernel kernel) {
-    kernel.body = ir::with_fused_sums(with_packed_extremes(kernel.body));
-    return kernel;
-}
-
-StagedKernel with_staged_taps(const ir::PixelKernel& kernel) {
+StagedKernel with_staged_taps(ir::PixelKernel kernel) {
+    kernel.body = with_packed_extremes(kernel.body);
     if (std::ranges::any_of(kernel.body.code, ir::scatters, &Inst::op) ||
         std::ranges::any_of(kernel.planes, &ir::PlaneUse::in_row_pairs)) {
         return {kernel, {}};

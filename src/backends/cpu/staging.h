@@ -24,9 +24,7 @@ struct StagedKernel {
     }
 };
 
-/// The steps that come before staging, and that a kernel with nothing staged takes too.
-ir::PixelKernel prepared(ir::PixelKernel kernel);
-
-StagedKernel with_staged_taps(const ir::PixelKernel& kernel);
+/// Of a kernel whose sums are fused. It packs its extremes too.
+StagedKernel with_staged_taps(ir::PixelKernel kernel);
 
 } // namespace pxw::backend::cpu

@@ -178,9 +178,9 @@ void Sweep::place_locals() {
 }
 
 Area Sweep::area_of(const Member& member, const Area& tile) const {
-    return {std::max(tile.left + member.margin.left, 0), std::max(tile.top + member.margin.top, 0),
-            std::min(tile.right + member.margin.right, static_cast<int32_t>(size_.width)),
-            std::min(tile.bottom + member.margin.bottom, static_cast<int32_t>(size_.height))};
+    const Area area = tile.with(member.margin);
+    return {std::max(area.left, 0), std::max(area.top, 0), std::min(area.right, static_cast<int32_t>(size_.width)),
+            std::min(area.bottom, static_cast<int32_t>(size_.height))};
 }
 
 void Sweep::run_tile(const Area& tile, Shares& nanoseconds) const {
