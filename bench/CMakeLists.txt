@@ -7,10 +7,12 @@ target_link_libraries(bench_repeat PRIVATE pixweld::pixweld $<$<BOOL:${UNIX}>:m>
 set_target_properties(bench_repeat PROPERTIES C_STANDARD 11)
 pixweld_warnings(bench_repeat)
 
-# These are built on request: cmake --build build --target bench_tiles bench_interop
-add_executable(bench_tiles EXCLUDE_FROM_ALL tiles.cpp)
-target_link_libraries(bench_tiles PRIVATE pixweld::pixweld Threads::Threads)
-pixweld_warnings(bench_tiles)
+# These are built on request: cmake --build build --target bench_tiles bench_host_work bench_interop
+foreach(name tiles host_work)
+    add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.cpp)
+    target_link_libraries(bench_${name} PRIVATE pixweld::pixweld Threads::Threads)
+    pixweld_warnings(bench_${name})
+endforeach()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     file(GLOB interop_sources CONFIGURE_DEPENDS interop/*.cpp)

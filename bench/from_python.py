@@ -11,7 +11,6 @@ import models
 import numpy as np
 import pixweld
 from PIL import Image
-
 from workloads import ROOT, WORKLOADS
 
 MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)

@@ -10,9 +10,8 @@ from pathlib import Path
 
 import models
 import numpy as np
-from tables import print_table
+from figures import print_table
 from workloads import ROOT, Pixels
-
 
 LOOK = "exposure=0.2,saturation=1.2,unsharp_mask=blur_radius_in_pixels=4:intensity=1.5,vignette"
 VIPS = [sys.executable, "-B", str(Path(__file__).with_name("large_in_vips.py"))]

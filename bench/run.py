@@ -15,8 +15,8 @@ import models
 import numpy as np
 import peers
 import whole_programs
+from figures import Time, draw_chart, print_table
 from PIL import Image
-from tables import Time, draw_chart, print_table
 from workloads import BLUR_OF_LOOK, ROOT, VIDEO_IN_RGBA, WORKLOADS, Workload, photograph
 
 Report = dict[str, Any]
@@ -89,7 +89,7 @@ class Benchmark:
         ]
         pictures = {name: path for name in ours if (path := self.output_of(name)).exists()}
         gains: dict[str, dict[str, float]] = {name: {} for name in ours}
-        found = []
+        found: Rows = []
         for peer, package in packages.items():
             if not importlib.util.find_spec(package):
                 print(f"\n{peer} is not timed, since Python has no {package}.")

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pixweld
 from from_python import report
-
 from workloads import ROOT, WORKLOADS, photograph
 
 

@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 
 import numpy as np
+from figures import Time, print_table
 from PIL import Image
-from tables import Time, print_table
 from workloads import GRADE
 
 FFMPEG_GRADE = (

@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from figures import Time
 from PIL import Image
-from tables import Time
 from workloads import FRAMES, Pixels
 
 from .agreement import Check

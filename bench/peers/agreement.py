@@ -26,7 +26,7 @@ def marks(distance: int, least_share: float) -> Check:
     """For edges and corners, whose details each library settles in its own way."""
 
     def share_near(these: Any, those: Any) -> float:
-        near = np.pad(those, distance)
+        near: Any = np.pad(those, distance)
         for axis in (0, 1):
             near = sliding_window_view(near, 2 * distance + 1, axis).any(axis=-1)
         return float(near[these].mean()) if these.any() else 0

@@ -8,7 +8,7 @@ from typing import Any
 import cupy
 import cupyx
 import numpy as np
-from tables import Time
+from figures import Time
 from workloads import FRAMES, Pixels
 
 from . import Form
