@@ -115,9 +115,9 @@ class Benchmark:
             if (offered := [by_peer[p] for p in ("NPP", "OpenCV", "libvips") if p in by_peer])
         ]
         if libraries:
-            print(
-                f"\nThe geometric mean over the best library's {len(libraries)}: {geometric_mean(libraries):.2f}"
-            )
+            mean = geometric_mean(libraries)
+            print(f"
+Over the best library, the geometric mean of {len(libraries)} is {mean:.2f}.")
         bars = {
             f"{name}, {peer}": gain
             for name, by_peer in gains.items()

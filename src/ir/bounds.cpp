@@ -44,6 +44,9 @@ template <typename Rising> Bounds through(const Bounds& a, const Rising& functio
 }
 
 double float_below(double value) {
+    if (value > 0 && value < FLT_MIN) {
+        return 0; // A device may flush it.
+    }
     if (std::abs(value) > FLT_MAX) {
         return value < 0 ? -HUGE_VAL : FLT_MAX;
     }
@@ -250,6 +253,9 @@ Bounds Bounds::of_bits(Type type, uint32_t bits) {
     const double value = type == Type::F32   ? double{std::bit_cast<float>(bits)}
                          : type == Type::I32 ? static_cast<double>(static_cast<int32_t>(bits))
                                              : static_cast<double>(bits);
+    if (type == Type::F32 && !std::isnan(value)) {
+        return as_floats({value, value});
+    }
     return std::isnan(value) ? any(type) : Bounds{value, value};
 }
 

@@ -76,6 +76,21 @@ TEST(Schedule, ReadsOnePixelInEachRoundOfALoopAlongAnAxis) {
     }
 }
 
+TEST(Schedule, UnrollsNoMoreForMoreLoops) {
+    const auto length_with = [](int loops) {
+        SampleKernel k;
+        Value total = k.b.i32(0);
+        for (int row = 0; row < loops; ++row) {
+            total = k.b.add(total, k.sum(k.parameter(), [&](Value i) {
+                const Value tap = k.fetch(k.b.add(k.x(), i), k.b.add(k.y(), k.b.i32(row)));
+                return k.b.lane(Type::I32, tap, 0);
+            }));
+        }
+        return scheduled(k.finish(total), {.is_roomy = true}).size();
+    };
+    EXPECT_LT(length_with(60), 2 * length_with(20));
+}
+
 TEST(Schedule, SharesTheCounterOfAUniformLoop) {
     SampleKernel k;
     const Value total = k.sum(k.parameter(), [&](Value i) {

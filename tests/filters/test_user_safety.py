@@ -42,6 +42,37 @@ def run_fenced(device, source, **params):
     return before, after
 
 
+def taps_from(first):
+    return f"""uniform sampler2D s; uniform int r = 3; uniform float tiny = 1e-37, big = 1e20;
+        vec4 apply() {{
+            vec4 sum = vec4(0.0);
+            for (int j = 1; j <= r; ++j) {{
+                int first = {first};
+                for (int i = first; i < first + 3; ++i) {{
+                    sum += texelFetch(s, pxw_pixel + ivec2(0, i), 0) / 9.0;
+                }}
+            }}
+            return sum;
+        }}"""
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "int(sqrt(-float(j))) / 100000",
+        "int(big * float(j)) / 100000",
+        "int(min(sqrt(-float(j)), 50000.0))",
+    ],
+)
+def test_a_loop_that_starts_at_an_undefined_place_stays_in_memory(host, first):
+    assert not np.isnan(run_fenced(host, taps_from(first))[1]).any()
+
+
+def test_a_loop_may_start_by_whether_a_denormal_was_flushed(host):
+    picture, got = run_fenced(host, taps_from("tiny * float(j) * 0.001 > 0.0 ? 20000 : -20000"))
+    assert any(np.allclose(got, picture[edge], atol=1e-6) for edge in (0, -1))
+
+
 @pytest.mark.parametrize("place", ["ivec2(k, 0)", "ivec2(0, k)", "pxw_pixel.yx * k", "ivec2(k)"])
 def test_reads_stay_in_the_picture(host, place):
     source = f"""uniform sampler2D s; uniform int k;

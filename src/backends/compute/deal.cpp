@@ -17,6 +17,27 @@ constexpr size_t fewest_staged_taps = 3;
 /// Two rows of a longer one need too many registers.
 constexpr uint32_t longest_in_two_rows = 400;
 
+/// Each pixel of a thread has its own copy of them.
+constexpr uint32_t most_private_words = 64;
+/// In instructions, each of which is copied over a hundred times.
+constexpr Value longest_slides = 250;
+
+uint32_t private_words(const ir::Function& body) {
+    uint32_t words = 0;
+    for (const ir::Memory& memory : body.memories) {
+        words += memory.space == ir::Space::Private ? memory.words : 0;
+    }
+    return words;
+}
+
+void keep_those_that_fit(Slides& slides, const ir::Structure& structure) {
+    Value length = 0;
+    std::erase_if(slides, [&](const auto& entry) {
+        length += structure.region(entry.first).end - entry.first;
+        return length > longest_slides;
+    });
+}
+
 bool writes_whole_words(const ir::PixelKernel& kernel) {
     return std::ranges::all_of(kernel.planes, [](const ir::PlaneUse& plane) {
         return !plane.written || (plane.pixel_bytes % 4 == 0 && !plane.in_row_pairs);
@@ -74,9 +95,11 @@ Deal choose_deal(const ir::PixelKernel& kernel, const ir::Structure& structure,
     const bool has_groups = kernel.group.threads[0] != 0;
     const bool scatters = std::ranges::any_of(body.code, ir::scatters, &Inst::op);
     Deal deal = {.threads = {shape.threads_across, shape.threads_down}};
-    if (has_groups || is_long) {
+    const bool has_large_arrays = private_words(body) > most_private_words;
+    if (has_groups || is_long || has_large_arrays) {
         slides.clear();
     }
+    keep_those_that_fit(slides, structure);
     const auto first = std::ranges::find_if(
         slides, [&](const auto& entry) { return !scatters && !entry.second.taps.empty(); });
     const uint32_t axis = first == slides.end() ? UINT32_MAX : first->second.axis;
@@ -106,7 +129,8 @@ Deal choose_deal(const ir::PixelKernel& kernel, const ir::Structure& structure,
     }
     deal.across = run_pixels;
     deal.is_rolled = is_long;
-    if (shape.is_roomy && fetches && body.size() <= longest_in_two_rows && is_stencil(body)) {
+    if (shape.is_roomy && fetches && !has_large_arrays && body.size() <= longest_in_two_rows &&
+        is_stencil(body)) {
         deal.down = 2;
     }
     return deal;

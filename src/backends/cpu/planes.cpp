@@ -135,8 +135,16 @@ Reg Planes::staged_word(const Reg& pixels, uint32_t word) {
 
 Words Planes::fetch_staged(uint32_t plane, const Reg& first, const Reg& y) {
     const Plane& from = planes_.at(plane);
-    const Reg offset = w_.binary("mul", w_.cast("sext", y, "i64"), from.stride);
-    const Reg pixels = w_.element("i32", w_.element("i8", from.top, offset), first);
+    const auto offset_of = [&](const Reg& x, const Reg& row) {
+        return w_.binary("add", w_.binary("mul", w_.cast("sext", row, "i64"), from.stride),
+                         w_.binary("shl", w_.cast("sext", x, "i64"), Writer::i64(2)));
+    };
+    // A place whose value GLSL leaves undefined may be outside what was staged.
+    const Reg start = offset_of(from.columns.first, from.rows.first);
+    const Reg inside =
+        w_.intrinsic("umin", {w_.binary("sub", offset_of(first, y), start),
+                              Writer::i64(4 * int64_t{staged_plane_pixels - most_step_pixels})});
+    const Reg pixels = w_.element("i8", w_.element("i8", from.top, start), inside);
     Words words(4, i32(0));
     for (uint32_t word = 0; word < from.pixel_bytes / 4; ++word) {
         words[word] = w_.load("i32", true, staged_word(pixels, word), 4);

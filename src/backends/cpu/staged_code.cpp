@@ -33,7 +33,8 @@ StagedCode::StagedCode(const ir::PixelKernel& kernel, const Compiler& compile)
     footprint_ = std::make_unique<ir::Footprint>(staged.main, ir::Footprint::Of::Reads);
 }
 
-void StagedCode::add_reaches(std::span<const uint32_t> block, std::vector<ir::Reach>& reaches) const {
+void StagedCode::add_reaches(std::span<const uint32_t> block,
+                             std::vector<ir::Reach>& reaches) const {
     const std::vector<ir::Reach> found = footprint_->reaches(block);
     for (uint32_t plane = 0; plane < found.size(); ++plane) {
         const bool is_staged = plane >= first_staged_;
@@ -52,6 +53,7 @@ void StagedCode::run(Workplace& place, const Area& area, std::span<const ir::Rea
         const size_t plane = first_staged_ + i;
         const ir::Reach& reach = reaches[i];
         if (reach.is_empty()) {
+            place.views[plane] = PlaneView::starting_at(memory, 0, 0, 4, 0);
             continue;
         }
         // The taps straight above and below a step are then aligned.

@@ -8,7 +8,7 @@ namespace pxw::backend::cpu {
 /// filters that were fused into its reads. Split in two, that is done once, into a staged plane.
 ///
 /// Staged planes follow the kernel's own. Their pixels are up to four words, which lie apart, and
-/// they reach past the picture's edges as far as they are read, so no read of one is clamped.
+/// they reach past the picture's edges as far as they are read, so a read needs no clamp to those.
 struct StagedKernel {
     /// Fills one staged plane from `source`. It has the planes and the block of `main`.
     struct Stager {

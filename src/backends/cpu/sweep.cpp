@@ -96,6 +96,7 @@ bool Sweep::find_readers(size_t writer, size_t plane) {
         const ir::PlaneUse& use = members_[reader].planes()[i];
         is_read_as_written = is_read_as_written && !use.written && use.pixel_bytes == pixel_bytes;
         members_[reader].locals[i] = local;
+        members_[writer].margin.add(members_[reader].margin); // An Own is not clamped.
         members_[writer].margin.add(members_[reader].reaches[i].from(members_[reader].margin));
     });
     members_[writer].locals[plane] = local;
@@ -179,7 +180,8 @@ void Sweep::place_locals() {
 
 Area Sweep::area_of(const Member& member, const Area& tile) const {
     const Area area = tile.with(member.margin);
-    return {std::max(area.left, 0), std::max(area.top, 0), std::min(area.right, static_cast<int32_t>(size_.width)),
+    return {std::max(area.left, 0), std::max(area.top, 0),
+            std::min(area.right, static_cast<int32_t>(size_.width)),
             std::min(area.bottom, static_cast<int32_t>(size_.height))};
 }
 
