@@ -22,6 +22,10 @@ class Time(NamedTuple):
         return "{} ({}–{})".format(*(f"{ms:#.3g}" if ms < 99.5 else f"{ms:.0f}" for ms in self))
 
 
+def ratio(a: Time, b: Time) -> str:
+    return f"{a.median / b.median:.2f}"
+
+
 def print_table(title: str, rows: Sequence[Sequence[object]]) -> None:
     print(f"\n{title}\n")
     for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]]:

@@ -8,14 +8,14 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
-from statistics import geometric_mean
 from typing import Any
 
 import models
 import numpy as np
 import peers
 import whole_programs
-from figures import Time, draw_chart, print_table
+from comparison import Comparison
+from figures import Time, print_table, ratio
 from PIL import Image
 from workloads import BLUR_OF_LOOK, ROOT, VIDEO_IN_RGBA, WORKLOADS, Workload, photograph
 
@@ -27,10 +27,6 @@ MODELS = {"hue": models.hue, "grade": models.grade}
 
 def time_of(report: Report, key: str) -> Time:
     return Time(report[key], report["spread"][key]["p10"], report["spread"][key]["p90"])
-
-
-def ratio(a: Time, b: Time) -> str:
-    return f"{a.median / b.median:.2f}"
 
 
 class Benchmark:
@@ -81,54 +77,12 @@ class Benchmark:
                 raise SystemExit(f"{name} is {levels:.2f} levels away from float64")
         return report
 
-    def beside_peers(
-        self, packages: dict[str, str], ours: dict[str, Time], threads: int, chart: str, title: str
-    ) -> None:
-        rows: Rows = [
-            ["Workload", "Peer", "Its best form", "Time", "÷ pixweld", "Agreement, in levels"]
-        ]
-        pictures = {name: path for name in ours if (path := self.output_of(name)).exists()}
-        gains: dict[str, dict[str, float]] = {name: {} for name in ours}
-        found: Rows = []
-        for peer, package in packages.items():
-            if not importlib.util.find_spec(package):
-                print(f"\n{peer} is not timed, since Python has no {package}.")
-                continue
-            version, best = peers.measure(peer, self.rgba, pictures, threads, self.args.runs)
-            for name, (form, time, agreement) in best.items():
-                gains[name][peer] = time.median / ours[name].median
-                found.append(
-                    [
-                        f"`{name}`",
-                        f"{peer} {version}",
-                        form,
-                        time,
-                        ratio(time, ours[name]),
-                        agreement,
-                    ]
-                )
-        rows += sorted(found, key=lambda row: self.names.index(str(row[0]).strip("`")))
-        print_table(title, rows)
-        libraries = [
-            min(offered)
-            for by_peer in gains.values()
-            if (offered := [by_peer[p] for p in ("NPP", "OpenCV", "libvips") if p in by_peer])
-        ]
-        if libraries:
-            mean = geometric_mean(libraries)
-            print(f"
-Over the best library, the geometric mean of {len(libraries)} is {mean:.2f}.")
-        bars = {
-            f"{name}, {peer}": gain
-            for name, by_peer in gains.items()
-            for peer, gain in sorted(by_peer.items(), key=lambda item: item[1])[:1]
-        }
-        if bars:
-            draw_chart(
-                self.args.out / f"{chart}.svg",
-                f"{title}: the best peer's time over pixweld's",
-                bars,
-            )
+    def time_peers(self, comparison: Comparison, ours: dict[str, Time], threads: int) -> None:
+        if pictures := {name: path for name in ours if (path := self.output_of(name)).exists()}:
+            for peer in comparison.peers:
+                version, best = peers.measure(peer, self.rgba, pictures, threads, self.args.runs)
+                for name, timed in best.items():
+                    comparison.add(name, ours[name], peer, version, timed)
 
     def on_gpu(self, devices: list[Report]) -> None:
         backends = [device["backend"] for device in devices]
@@ -164,7 +118,9 @@ Over the best library, the geometric mean of {len(libraries)} is {mean:.2f}.")
         )
         if "cuda" in backends:
             ours = {name: taken[backends.index("cuda")] for name, taken in times.items()}
-            self.beside_peers(peers.ON_GPU, ours, 1, "gpu", f"cuda on {devices[0]['name']}")
+            comparison = Comparison(peers.ON_GPU)
+            self.time_peers(comparison, ours, 1)
+            comparison.show(f"cuda on {devices[0]['name']}", self.args.out / "gpu.svg")
 
     def trips_on_gpu(self, devices: list[Report]) -> None:
         rows: Rows = [
@@ -213,13 +169,14 @@ Over the best library, the geometric mean of {len(libraries)} is {mean:.2f}.")
             ]
         ]
         times: dict[int, dict[str, Time]] = {n: {} for n in counts}
+        comparisons = {n: Comparison(peers.ON_CPU) for n in counts}
         for name in self.names:
             for n in counts:
                 options = ("--backend", "cpu", "--threads", n)
                 report = self.time_and_keep(name, *options)
-                times[n][name] = time_of(
-                    report, "round_trip_pageable_ms"
-                )  # As the peers are timed.
+                # In ordinary memory, as the peers are, and close to them in time.
+                times[n][name] = time_of(report, "round_trip_pageable_ms")
+                self.time_peers(comparisons[n], {name: times[n][name]}, n)
             unfused = self.time(WORKLOADS[name], *options, "--kernel-only", "--no-fusion")
             taken = [times[n][name] for n in counts]
             slower = ratio(time_of(unfused, "kernel_ms"), time_of(report, "kernel_ms"))
@@ -233,8 +190,8 @@ Over the best library, the geometric mean of {len(libraries)} is {mean:.2f}.")
                 ]
             )
         print_table(f"cpu on {device['name']} ({device['driver']})", rows)
-        for n in counts:
-            self.beside_peers(peers.ON_CPU, times[n], n, f"cpu_{n}", f"cpu with threads: {n}")
+        for n, comparison in comparisons.items():
+            comparison.show(f"cpu, threads: {n}", self.args.out / f"cpu-{n}.svg")
 
     def scaling_on_cpu(self) -> None:
         rows: Rows = [["Workload", "2016×1960", "Ten times the pixels", "Ratio"]]

@@ -67,9 +67,10 @@ public:
     }
 
     void check_outputs(std::string_view what) const {
-        for (const Set& set : sets_) {
-            for (size_t i = 0; i < set.outputs.size(); ++i) {
-                check_same(context_, set.outputs[i], content_.outputs[i], what);
+        for (size_t i = 0; i < content_.outputs.size(); ++i) {
+            const FrameBuffer on_host(content_.outputs[i].frame());
+            for (const Set& set : sets_) {
+                check_same(context_, set.outputs[i], content_.outputs[i], on_host, what);
             }
         }
     }
@@ -113,59 +114,98 @@ Case copy_case(const Case& content, size_t bytes) {
     return copy;
 }
 
-/// The kernels and the copies take turns, so that a change of clock speed touches them alike. Each
-/// timed run follows an untimed one of its own kind, since a run pays for writing back what the one
-/// before it left in the cache, and a GPU's copy engine leaves less there than a kernel.
+/// A run pays for writing back what the one before it left in the cache, and a GPU's copy engine
+/// leaves less there than a kernel. So each timed run follows an untimed one of its own kind.
+template <typename Work> auto second_of_two(const Work& work) {
+    work();
+    return work();
+}
+
+/// Copies of as many bytes as a graph moves.
+class Copies {
+public:
+    Copies(const pixweld::Context& context, const Case& content, const BenchReport& report)
+        : context_(context), copy_(copy_case(content, report.bytes)),
+          on_gpu_(report.device_kind != PXW_DEVICE_CPU), graph_(context, "null"),
+          api_frames_(context, copy_, report.rotated_frames, Place::Device),
+          kernel_frames_(context, copy_, on_gpu_ ? report.rotated_frames : 0, Place::Device) {}
+
+    void run(bool is_timed) {
+        const double api_ms = second_of_two([&] {
+            const Rotation::Set& pair = api_frames_.next();
+            return context_.copy(pair.inputs[0].frame(), pair.outputs[0].frame());
+        });
+        const double kernel_ms =
+            on_gpu_ ? second_of_two([&] { return kernel_time(kernel_frames_.run_next(graph_)); })
+                    : 0;
+        if (is_timed) {
+            by_api_.push_back(api_ms);
+            by_kernel_.push_back(kernel_ms);
+        }
+    }
+
+    void finish(BenchReport& report) const {
+        api_frames_.check_outputs("the copy");
+        kernel_frames_.check_outputs("the copy kernel");
+        // The copy has whole rows, so its bytes can be slightly off the graph's.
+        const double scale = static_cast<double>(report.bytes) /
+                             static_cast<double>(2 * copy_.inputs[0].bytes().size());
+        report.copy_api = spread_of(by_api_, scale);
+        if (on_gpu_) {
+            report.copy_kernel = spread_of(by_kernel_, scale);
+        }
+    }
+
+private:
+    const pixweld::Context& context_;
+    Case copy_;
+    bool on_gpu_;
+    pixweld::Graph graph_;
+    Rotation api_frames_;
+    Rotation kernel_frames_;
+    std::vector<double> by_api_;
+    std::vector<double> by_kernel_;
+};
+
+/// The kernels and the copies take turns, so that a change of clock speed touches them alike. If
+/// an `earlier` graph moved as many bytes, its copies serve.
 void time_on_device(const pixweld::Context& context, pixweld::Graph& graph, const Case& content,
-                    BenchReport& report) {
-    const Case copy = copy_case(content, report.bytes);
-    const bool on_gpu = report.device_kind != PXW_DEVICE_CPU;
-    pixweld::Graph copy_graph(context, "null");
+                    std::span<const FilterBench> earlier, BenchReport& report) {
+    const auto alike = std::ranges::find_if(earlier, [&](const FilterBench& one) {
+        return one.report && one.report->bytes == report.bytes;
+    });
+    std::optional<Copies> copies;
+    if (alike != earlier.end() && alike->report) {
+        report.copy_api = alike->report->copy_api;
+        report.copy_kernel = alike->report->copy_kernel;
+    } else {
+        copies.emplace(context, content, report);
+    }
     Rotation frames(context, content, report.rotated_frames, Place::Device);
-    Rotation api_frames(context, copy, report.rotated_frames, Place::Device);
-    Rotation kernel_frames(context, copy, on_gpu ? report.rotated_frames : 0, Place::Device);
 
     std::vector<double> kernel;
     std::vector<std::vector<double>> passes;
-    std::vector<double> copy_api;
-    std::vector<double> copy_kernel;
     for (size_t run = 0; run < report.rotated_frames + report.runs; ++run) {
-        const auto second_of_two = [](const auto& work) {
-            work();
-            return work();
-        };
+        const bool is_timed = run >= report.rotated_frames; // The first round warms up.
         const pixweld::Ticket ticket = second_of_two([&] { return frames.run_next(graph); });
-        const double api_ms = second_of_two([&] {
-            const Rotation::Set& pair = api_frames.next();
-            return context.copy(pair.inputs[0].frame(), pair.outputs[0].frame());
-        });
-        const double kernel_ms = second_of_two(
-            [&] { return on_gpu ? kernel_time(kernel_frames.run_next(copy_graph)) : 0; });
-        if (run < report.rotated_frames) {
-            continue; // The first round warms up.
+        if (copies) {
+            copies->run(is_timed);
         }
-        kernel.push_back(kernel_time(ticket));
-        passes.resize(pass_times(ticket).size());
-        for (size_t i = 0; i < passes.size(); ++i) {
-            passes[i].push_back(pass_times(ticket)[i]);
+        if (is_timed) {
+            kernel.push_back(kernel_time(ticket));
+            passes.resize(pass_times(ticket).size());
+            for (size_t i = 0; i < passes.size(); ++i) {
+                passes[i].push_back(pass_times(ticket)[i]);
+            }
         }
-        copy_api.push_back(api_ms);
-        copy_kernel.push_back(kernel_ms);
     }
     frames.check_outputs("the graph on device frames");
-    api_frames.check_outputs("the copy");
-    kernel_frames.check_outputs("the copy kernel");
-
+    if (copies) {
+        copies->finish(report);
+    }
     report.kernel = spread_of(kernel);
     for (const std::vector<double>& pass : passes) {
         report.pass_ms.push_back(spread_of(pass).median);
-    }
-    // The copy has whole rows, so its bytes can be slightly off the graph's.
-    const double scale =
-        static_cast<double>(report.bytes) / static_cast<double>(2 * copy.inputs[0].bytes().size());
-    report.copy_api = spread_of(copy_api, scale);
-    if (on_gpu) {
-        report.copy_kernel = spread_of(copy_kernel, scale);
     }
 }
 
@@ -231,7 +271,8 @@ void save_outputs(const Case& content, const std::vector<Image>& samples, const 
 }
 
 BenchReport measure(const pixweld::Context& context, const std::string& text,
-                    const std::vector<Image>& samples, const Options& options) {
+                    const std::vector<Image>& samples, const Options& options,
+                    std::span<const FilterBench> earlier = {}) {
     BenchReport report;
     report.runs = options.runs;
     const pxw_context_stats before = context.stats();
@@ -251,7 +292,7 @@ BenchReport measure(const pixweld::Context& context, const std::string& text,
     // Every timed frame is checked to have the bytes of content.outputs.
     const Case content = make_case(context, graph, report.inputs, samples, options);
     report.agreement = check_against_reference(graph, text, content.inputs, options);
-    time_on_device(context, graph, content, report);
+    time_on_device(context, graph, content, earlier, report);
     if (!options.kernel_only && !options.every_filter) {
         report.round_trip = time_round_trips(context, graph, content, report, Place::Host);
         report.round_trip_pageable =
@@ -280,7 +321,7 @@ std::vector<FilterBench> measure_every_filter(const pixweld::Context& context,
         FilterBench& one = filters.emplace_back(FilterBench{name});
         try {
             const bool has_input = pixweld::describe_filter(name, context.get()).input_count > 0;
-            one.report = measure(context, name, has_input ? samples : no_samples, options);
+            one.report = measure(context, name, has_input ? samples : no_samples, options, filters);
         } catch (const pixweld::Error& error) {
             if (error.status() == PXW_ERROR_INTERNAL || error.status() == PXW_ERROR_DEVICE) {
                 fail(error.status(), "{}: {}", name, error.what());

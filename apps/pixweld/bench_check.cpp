@@ -79,11 +79,10 @@ FrameBuffers run_once(pixweld::Graph& graph, const FrameBuffers& inputs) {
 }
 
 void check_same(const pixweld::Context& context, const FrameBuffer& timed,
-                const FrameBuffer& expected, std::string_view what) {
+                const FrameBuffer& expected, const FrameBuffer& got, std::string_view what) {
     if (expected.empty()) {
         return;
     }
-    const FrameBuffer got(expected.frame());
     context.copy(timed.frame(), got.frame());
     if (std::memcmp(got.bytes().data(), expected.bytes().data(), got.bytes().size()) != 0) {
         fail(PXW_ERROR_INTERNAL, "{} gave wrong pixels, so its time means nothing", what);

@@ -3,6 +3,7 @@
 import importlib.metadata
 import itertools
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any
 
 import halide as hl
@@ -136,10 +137,10 @@ def forms(rgba: Pixels, threads: int) -> Iterator[Form]:
             words = hl.ImageParam(hl.UInt(32), 2)
             words.dim(0).set_bounds(0, WIDTH).dim(1).set_bounds(0, HEIGHT)
             out = pipeline(workload, words, schedule)
-            call = out.compile_to_callable([words], TARGET)
+            compiled = cache(partial(out.compile_to_callable, [words], TARGET))
 
-            def run(i: int, call: Any = call) -> Any:
-                call(*buffers[i])
+            def run(i: int, compiled: Any = compiled) -> Any:
+                compiled()(*buffers[i])
                 return targets[i]
 
             name = "{} vectors" if len(schedule) == 1 else "tiles of {}×{}, {} rows at once"

@@ -29,4 +29,6 @@ def forms(rgba: Pixels, threads: int) -> Iterator[Form]:
         )
 
     yield form("hue", "adjust_hue", lambda frame: functional.adjust_hue(frame, 40 / 360))
-    yield form("gauss", "gaussian_blur", lambda frame: functional.gaussian_blur(frame, [25], [4]))
+    yield form(
+        "gauss", "gaussian_blur", lambda frame: functional.gaussian_blur(frame, [25, 25], [4, 4])
+    )

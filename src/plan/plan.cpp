@@ -49,7 +49,7 @@ std::vector<Pass> fuse_groups(const Pipeline& pipeline, const Partition& cuts,
 }
 
 /// Gives each intermediate a buffer that is free from its writing to its last reading.
-uint32_t share_buffers(std::vector<Pass>& passes) {
+uint32_t share_buffers(std::vector<Pass>& passes, bool marks_last_reads) {
     std::map<EdgeId, size_t> last_use;
     for (size_t i = 0; i < passes.size(); ++i) {
         for (const PlaneRef& plane : passes[i].planes) {
@@ -78,8 +78,10 @@ uint32_t share_buffers(std::vector<Pass>& passes) {
                 buffer_of[plane.index] = take_buffer(plane.size);
             }
             plane.buffer = buffer_of[plane.index];
-            const bool has_twin = i + 1 < passes.size() && !passes[i + 1].replaces_last_if.code.empty();
-            plane.is_last_read = last_reads.at(plane.index) <= i + (has_twin ? 1 : 0);
+            const bool has_twin =
+                i + 1 < passes.size() && !passes[i + 1].replaces_last_if.code.empty();
+            plane.is_last_read =
+                marks_last_reads && last_reads.at(plane.index) <= i + (has_twin ? 1 : 0);
             if (const auto last = last_use.find(plane.index);
                 last != last_use.end() && last->second == i) {
                 freed.emplace(plane.size, plane.buffer);
@@ -101,7 +103,7 @@ Plan make_plan(const Pipeline& pipeline, const Options& options) {
         hoister.hoist(pass);
     }
     hoister.finish(plan);
-    plan.buffer_count = share_buffers(plan.passes);
+    plan.buffer_count = share_buffers(plan.passes, options.fusion == Fusion::Full);
     return plan;
 }
 

@@ -18,7 +18,8 @@ struct PlaneRef {
     uint32_t buffer = none;    ///< For an intermediate. Those that never live at once share one.
     bool in_row_pairs = false; ///< As in ir::PlaneUse.
     bool fetched = false;      ///< Read at other places than the pixel being made.
-    bool is_last_read = false; ///< Of an intermediate, by this pass or its twin.
+    /// Of an intermediate, by this pass or its twin. With fusion off, all must reach memory.
+    bool is_last_read = false;
 };
 
 struct Pass {

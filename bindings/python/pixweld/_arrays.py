@@ -151,12 +151,14 @@ class DLPack(Library):
 NUMPY = Library()
 
 
+LIBRARIES: dict[type, Library] = {np.ndarray: NUMPY}  # Of the types of array seen so far.
+
+
 def library_of(array: object) -> Library:
-    kind: Any = type(array)
-    return _library_of_type(kind)
+    kind = type(array)
+    return LIBRARIES.get(kind) or LIBRARIES.setdefault(kind, _library_of_type(kind))
 
 
-@cache
 def _library_of_type(kind: type) -> Library:
     if issubclass(kind, np.ndarray):
         return NUMPY

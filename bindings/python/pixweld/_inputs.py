@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _core, _formats
-from ._arrays import NUMPY, ON_HOST, Library, library_of
+from ._arrays import LIBRARIES, NUMPY, ON_HOST, Library, library_of
 from ._frame import TAGS, Frame
 from ._layouts import order_of
 from ._planes import view_and_place
@@ -39,8 +39,10 @@ class Input(NamedTuple):
 
 def gpu_of(value: Any) -> int:
     """The CUDA device of a picture, of a list's first or of a tuple's, or ON_HOST."""
-    if type(value) is np.ndarray or value is None:
+    if value is None:
         return ON_HOST
+    if library := LIBRARIES.get(type(value)):
+        return library.gpu_of(value)
     if isinstance(value, (list, tuple)):
         return gpu_of(value[0]) if value else ON_HOST
     if isinstance(value, Frame):
@@ -67,7 +69,7 @@ def read(value: Any, layout: str | None, order: str | None, context: _core.Conte
 
 
 def _read_one(value: Any, layout: str | None, order: str | None, context: _core.Context) -> Input:
-    if type(value) is not np.ndarray:
+    if type(value) not in LIBRARIES:
         if isinstance(value, Frame):
             return _of_frame(value)
         if isinstance(value, ENCODED):

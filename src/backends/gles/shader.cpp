@@ -10,15 +10,30 @@
 namespace pxw::backend::gles {
 namespace {
 
-/// NVIDIA's compiler does this itself, and then fuses the product in one kernel and not in another.
-ir::Function with_quotients_as_products(const ir::Function& body) {
-    ir::Builder b;
-    ir::inline_function(body, b, [&](const ir::Inst& inst) -> std::optional<ir::Value> {
-        if (inst.op != ir::Op::Div || inst.type != ir::Type::F32) {
+/// NVIDIA's compiler fuses a product with a sum in one kernel and not in another, whatever it is
+/// told, and divides by a product too. So each product gets a sum of its own, with a zero that the
+/// compiler cannot see.
+ir::Function with_nothing_to_fuse(const ir::Function& body) {
+    using ir::Op;
+    using ir::Type;
+    ir::Builder products;
+    ir::inline_function(body, products, [&](const ir::Inst& inst) -> std::optional<ir::Value> {
+        if (inst.op != Op::Div || inst.type != Type::F32) {
             return std::nullopt;
         }
-        return b.mul(inst.args[0], b.div(b.f32(1), inst.args[1]));
+        return products.mul(inst.args[0], products.div(products.f32(1), inst.args[1]));
     });
+    ir::Builder b;
+    const ir::Value no_bits =
+        b.op(Op::Shr, b.block_word(Type::U32, ir::geometry::width), b.u32(31));
+    const ir::Value minus_zero = b.bitcast(Type::F32, b.op(Op::Or, no_bits, b.u32(1U << 31U)));
+    ir::inline_function(ir::with_fused_sums(products.finish()), b,
+                        [&](const ir::Inst& inst) -> std::optional<ir::Value> {
+                            if (inst.op != Op::Mul || inst.type != Type::F32) {
+                                return std::nullopt;
+                            }
+                            return b.op(Op::Fma, inst.args[0], inst.args[1], minus_zero);
+                        });
     return b.finish();
 }
 
@@ -52,13 +67,12 @@ Limits Limits::of(const gl::Features& features) {
 
 BoundKernel bind_kernel(ir::PixelKernel kernel, const Limits& limits) {
     if (limits.is_nvidia) {
-        kernel.body = with_quotients_as_products(kernel.body);
+        kernel.body = with_nothing_to_fuse(kernel.body);
     }
     const bool is_roomy = limits.is_nvidia && limits.groups.shared_bytes >= 32768;
     constexpr compute::PixelShape shape;
     static_assert(shape.threads_across * shape.threads_down <= 128, "ES 3.1 promises no more");
-    return bind_storage(compute::schedule(kernel, {.is_roomy = is_roomy}),
-                        limits.storage_blocks);
+    return bind_storage(compute::schedule(kernel, {.is_roomy = is_roomy}), limits.storage_blocks);
 }
 
 std::string source_for(const BoundKernel& bound, const gl::Features& features) {
