@@ -17,7 +17,6 @@ constexpr size_t fewest_staged_taps = 3;
 /// Two rows of a longer one need too many registers.
 constexpr uint32_t longest_in_two_rows = 400;
 
-constexpr uint32_t many_uniform_words = 40;
 /// Each pixel of a thread has its own copy of them.
 constexpr uint32_t most_private_words = 64;
 /// In instructions, each of which is copied over a hundred times.
@@ -130,10 +129,8 @@ Deal choose_deal(const ir::PixelKernel& kernel, const ir::Structure& structure,
     }
     deal.across = run_pixels;
     deal.is_rolled = is_long;
-    const bool shares_uniforms =
-        shape.loads_uniforms && kernel.uniform_words >= many_uniform_words && !getenv("K_R");
-    if (shape.is_roomy && (fetches || shares_uniforms) && !has_large_arrays &&
-        body.size() <= longest_in_two_rows && is_stencil(body)) {
+    if (shape.is_roomy && fetches && !has_large_arrays && body.size() <= longest_in_two_rows &&
+        is_stencil(body)) {
         deal.down = 2;
     }
     return deal;

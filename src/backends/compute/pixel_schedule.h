@@ -19,8 +19,6 @@ struct PixelShape {
     /// It is known to have 128 threads in a group, 32 KB of Shared memory, and the registers for
     /// eight pixels in a thread.
     bool is_roomy = false;
-    /// Each thread loads the uniforms that it needs, as it would any other words.
-    bool loads_uniforms = false;
 };
 
 /// Gives each thread a few adjacent pixels, as a rule four of a row, which it loads and stores as

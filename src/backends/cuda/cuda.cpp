@@ -55,8 +55,6 @@ Adapter describe(int ordinal, int driver_version) {
 /// The same for every compute capability, without asking for more shared memory at a launch.
 constexpr ir::GroupLimits group_limits = {1024, {1024, 1024}, 48 << 10, ir::Language::CudaC};
 
-constexpr compute::PixelShape pixel_shape = {.is_roomy = true, .loads_uniforms = true};
-
 class CudaDevice final : public Device, public Importer {
 public:
     explicit CudaDevice(Adapter adapter)
@@ -73,11 +71,11 @@ public:
     [[nodiscard]] const Traits& traits() const override { return traits_; }
 
     [[nodiscard]] std::string source(const ir::PixelKernel& kernel) const override {
-        return compute::print(compute::schedule(kernel, pixel_shape), compute::cuda_c);
+        return compute::print(compute::schedule(kernel, {.is_roomy = true}), compute::cuda_c);
     }
 
     Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) override {
-        const compute::ComputeKernel scheduled = compute::schedule(kernel, pixel_shape);
+        const compute::ComputeKernel scheduled = compute::schedule(kernel, {.is_roomy = true});
         const std::string source = compute::print(scheduled, compute::cuda_c);
         const std::string key = adapter_.nvrtc.cache_key(source);
         const std::optional<std::string> found = cache.load(key);
