@@ -12,6 +12,8 @@
 #include "still_work.h"
 
 #include <algorithm>
+#include <fstream>
+#include <iomanip>
 #include <set>
 #include <thread>
 
@@ -143,6 +145,14 @@ void check_batch_usage(const Options& options) {
             fail_usage(
                 "--report writes JSON lines, and {} is named as a picture, a list or the graph",
                 *tree.report);
+        }
+        // It may be a shader or a table that the graph reads.
+        std::error_code missing;
+        std::string start;
+        if (fs::is_regular_file(*tree.report, missing) &&
+            std::ifstream(fs::path(*tree.report)) >> std::setw(10) >> start &&
+            start != R"({"input":)") {
+            fail_usage("--report would replace {}, which is no earlier report", *tree.report);
         }
     }
 }

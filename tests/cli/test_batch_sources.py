@@ -180,3 +180,15 @@ def test_wrong_usage(line, cause):
     names = [picture("in/a.png"), picture("other/a.png")]
     assert cause in pixweld(f"batch -f '' {line}", status=2).stderr
     assert files_here() == names and not Path("out").exists()
+
+
+def test_a_report_replaces_only_a_report():
+    picture("in/a.png")
+    shader = "vec4 apply(vec4 c) { return c; }"
+    Path("mine.glsl").write_text(shader)
+    line = "batch in -o out --backend reference -f shader=file=mine.glsl --report"
+    assert "no earlier report" in pixweld(f"{line} mine.glsl", status=2).stderr
+    assert Path("mine.glsl").read_text() == shader
+    for status in ("written", "skipped"):
+        pixweld(f"{line} report.jsonl")
+        assert status in Path("report.jsonl").read_text()
