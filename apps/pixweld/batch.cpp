@@ -150,7 +150,7 @@ void check_batch_usage(const Options& options) {
         std::error_code missing;
         std::string start;
         if (fs::is_regular_file(*tree.report, missing) &&
-            std::ifstream(fs::path(*tree.report)) >> std::setw(10) >> start &&
+            std::ifstream(fs::path(*tree.report)) >> std::setw(9) >> start &&
             start != R"({"input":)") {
             fail_usage("--report would replace {}, which is no earlier report", *tree.report);
         }
