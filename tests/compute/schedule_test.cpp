@@ -76,6 +76,15 @@ TEST(Schedule, ReadsOnePixelInEachRoundOfALoopAlongAnAxis) {
     }
 }
 
+TEST(Schedule, LeavesNvidiasCompilersNoProductToFuse) {
+    SampleKernel k;
+    const Value own = k.b.lane(Type::F32, k.own(), 0);
+    const Value place = k.b.convert(Type::F32, k.x());
+    const ir::PixelKernel kernel = k.finish(k.b.sub(k.b.mul(own, own), k.b.mul(place, own)));
+    EXPECT_EQ(count(scheduled(kernel), Op::Fma), 0);
+    EXPECT_EQ(count(scheduled(kernel, {.is_roomy = true}), Op::Fma), 2 * 4);
+}
+
 TEST(Schedule, UnrollsNoMoreForMoreLoops) {
     const auto length_with = [](int loops) {
         SampleKernel k;

@@ -2,6 +2,7 @@
 
 #include "backends/compute/jammer.h"
 #include "backends/compute/layers.h"
+#include "backends/compute/rounded_products.h"
 #include "ir/transform.h"
 
 namespace pxw::backend::compute {
@@ -9,6 +10,9 @@ namespace pxw::backend::compute {
 ComputeKernel schedule(const ir::PixelKernel& given, const PixelShape& shape) {
     ir::PixelKernel kernel = given;
     kernel.body = ir::with_fused_sums(std::move(kernel.body));
+    if (shape.is_roomy) {
+        kernel.body = with_rounded_products(kernel.body, Products::InSums);
+    }
     const ir::Structure structure(kernel.body);
     Slides slides = find_slides(kernel.body, structure);
     const Deal deal = choose_deal(kernel, structure, shape, slides);

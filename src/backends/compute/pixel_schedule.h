@@ -16,8 +16,8 @@ constexpr uint32_t longest_unrolled_kernel = 1000;
 struct PixelShape {
     uint32_t threads_across = 32;
     uint32_t threads_down = 4;
-    /// It is known to have 128 threads in a group, 32 KB of Shared memory, and the registers for
-    /// eight pixels in a thread.
+    /// It is NVIDIA's, and so known to have 128 threads in a group, 32 KB of Shared memory, and the
+    /// registers for eight pixels in a thread.
     bool is_roomy = false;
 };
 

@@ -3,6 +3,7 @@
 #include "backends/compute/dialect.h"
 #include "backends/compute/pixel_schedule.h"
 #include "backends/compute/printer.h"
+#include "backends/compute/rounded_products.h"
 #include "ir/transform.h"
 
 #include <algorithm>
@@ -10,31 +11,16 @@
 namespace pxw::backend::gles {
 namespace {
 
-/// NVIDIA's compiler fuses a product with a sum in one kernel and not in another, whatever it is
-/// told, and divides by a product too. So each product gets a sum of its own, with a zero that the
-/// compiler cannot see.
+/// NVIDIA's OpenGL compiler divides by a product, which it may fuse too.
 ir::Function with_nothing_to_fuse(const ir::Function& body) {
-    using ir::Op;
-    using ir::Type;
-    ir::Builder products;
-    ir::inline_function(body, products, [&](const ir::Inst& inst) -> std::optional<ir::Value> {
-        if (inst.op != Op::Div || inst.type != Type::F32) {
+    ir::Builder b;
+    ir::inline_function(body, b, [&](const ir::Inst& inst) -> std::optional<ir::Value> {
+        if (inst.op != ir::Op::Div || inst.type != ir::Type::F32) {
             return std::nullopt;
         }
-        return products.mul(inst.args[0], products.div(products.f32(1), inst.args[1]));
+        return b.mul(inst.args[0], b.div(b.f32(1), inst.args[1]));
     });
-    ir::Builder b;
-    const ir::Value no_bits =
-        b.op(Op::Shr, b.block_word(Type::U32, ir::geometry::width), b.u32(31));
-    const ir::Value minus_zero = b.bitcast(Type::F32, b.op(Op::Or, no_bits, b.u32(1U << 31U)));
-    ir::inline_function(ir::with_fused_sums(products.finish()), b,
-                        [&](const ir::Inst& inst) -> std::optional<ir::Value> {
-                            if (inst.op != Op::Mul || inst.type != Type::F32) {
-                                return std::nullopt;
-                            }
-                            return b.op(Op::Fma, inst.args[0], inst.args[1], minus_zero);
-                        });
-    return b.finish();
+    return compute::with_rounded_products(ir::with_fused_sums(b.finish()), compute::Products::All);
 }
 
 } // namespace
