@@ -80,7 +80,8 @@ TEST(JoinedPasses, FollowARadiusThatChanges) {
                 sum += input.levels(std::clamp<int>(x - radius + i / 3, 0, width - 1),
                                     std::clamp<int>(y - 1 + i % 3, 0, height - 1))[0];
             }
-            ASSERT_NEAR(output.levels(x, y)[0], sum / (3 * (2 * radius + 1)), 0.51) << x << "," << y;
+            ASSERT_NEAR(output.levels(x, y)[0], sum / (3 * (2 * radius + 1)), 0.51)
+                << x << "," << y;
         }
     }
 }

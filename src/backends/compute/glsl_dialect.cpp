@@ -93,8 +93,7 @@ constexpr auto in_full_precision = std::to_array<Spelling>({
 
 constexpr auto for_any_opengl = joined(for_opengl, in_full_precision);
 // Unpacking by bits needs `precise`, and NVIDIA's OpenGL compiler reorders sums in spite of that.
-constexpr auto for_nvidia_opengl =
-    joined(fused_sums, packing_by_bits, for_any_opengl);
+constexpr auto for_nvidia_opengl = joined(fused_sums, packing_by_bits, for_any_opengl);
 
 } // namespace
 

@@ -29,7 +29,8 @@ bool needs_named_operands(const Inst& inst) {
 std::vector<bool> find_nestable(const ir::Function& body, const ir::Structure& structure) {
     std::vector<bool> is_used(body.size(), false);
     std::vector<bool> nestable(body.size(), false);
-    Value last_shared_store = 0; // A read that moved below a store to Shared memory would stay there.
+    Value last_shared_store =
+        0; // A read that moved below a store to Shared memory would stay there.
     for (Value user = 0; user < body.size(); ++user) {
         const Value region =
             body[user].op == Op::While ? structure.region(user).begin : structure.parent(user);
@@ -45,7 +46,8 @@ std::vector<bool> find_nestable(const ir::Function& body, const ir::Structure& s
                               !needs_named_operands(body[user]) && value >= last_shared_store;
             is_used[value] = true;
         }
-        if (body[user].op == Op::Store && body.memories[body[user].imm].space == ir::Space::Shared) {
+        if (body[user].op == Op::Store &&
+            body.memories[body[user].imm].space == ir::Space::Shared) {
             last_shared_store = user;
         }
     }

@@ -81,7 +81,8 @@ void Jammer::stage_taps(const Sliding& sliding, Value line, Value count) {
             quads[place] = b_.op(Op::MakeQuad, taps[0], taps[1], taps[2], taps[3]);
         }
         for (const auto& [place, quad] : quads) {
-            b_.store(stage_memory(sliding), b_.add(first_at, index(stage_offset(sliding, place))), quad);
+            b_.store(stage_memory(sliding), b_.add(first_at, index(stage_offset(sliding, place))),
+                     quad);
         }
     };
     const uint32_t usual_places = threads * sliding.length + round_up(usual_rounds, threads);

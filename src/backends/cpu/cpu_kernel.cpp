@@ -28,7 +28,8 @@ CpuKernel::CpuKernel(const ir::PixelKernel& kernel, const Compiler& now, Compile
     : HostKernel(kernel), id(++kernels_made),
       writes_own_pixels(std::ranges::none_of(kernel.body.code, ir::scatters, &ir::Inst::op) &&
                         std::ranges::none_of(kernel.planes, &ir::PlaneUse::in_row_pairs)),
-      source_(checked_and_fused(kernel)), general_(source_, now), cache_bytes_(cache_bytes), later_(std::move(later)) {
+      source_(checked_and_fused(kernel)), general_(source_, now), cache_bytes_(cache_bytes),
+      later_(std::move(later)) {
     if (has_stagers()) {
         alpha_planes_ = planes_with_alpha(source_);
     }
@@ -93,7 +94,8 @@ void CpuKernel::run_rows(const Dispatch& dispatch, uint32_t first, uint32_t last
     describe(dispatch, place);
     place.may_stream = size_t{dispatch.width} * dispatch.height * bytes_per_pixel_ > cache_bytes_;
     const RowCode& code = has_stagers() ? *unstaged_ : general_.main();
-    code.run(place, {0, static_cast<int32_t>(first), static_cast<int32_t>(dispatch.width), static_cast<int32_t>(last)});
+    code.run(place, {0, static_cast<int32_t>(first), static_cast<int32_t>(dispatch.width),
+                     static_cast<int32_t>(last)});
 }
 
 } // namespace pxw::backend::cpu

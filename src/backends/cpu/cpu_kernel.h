@@ -14,7 +14,8 @@ public:
 
     /// `later` serves if taps turn out to be too far apart to stage. A dispatch that moves more
     /// than `cache_bytes` writes past the cache.
-    CpuKernel(const ir::PixelKernel& kernel, const Compiler& now, Compiler later, size_t cache_bytes);
+    CpuKernel(const ir::PixelKernel& kernel, const Compiler& now, Compiler later,
+              size_t cache_bytes);
 
     /// Unlike its address, this is never another kernel's.
     const uint64_t id;
@@ -34,7 +35,8 @@ public:
     void run_rows(const Dispatch& dispatch, uint32_t first, uint32_t last) const override;
 
 private:
-    [[nodiscard]] bool reads_only_opaque(const Workplace& place, const Area& area, Reaches reaches) const;
+    [[nodiscard]] bool reads_only_opaque(const Workplace& place, const Area& area,
+                                         Reaches reaches) const;
 
     ir::PixelKernel source_;
     StagedCode general_;

@@ -12,6 +12,7 @@ struct PrintedKernel {
 };
 
 /// Vectorises a kernel along a row, with one pixel to a lane.
-PrintedKernel print_kernel(const ir::PixelKernel& kernel, uint32_t first_staged, InstructionSet set);
+PrintedKernel print_kernel(const ir::PixelKernel& kernel, uint32_t first_staged,
+                           InstructionSet set);
 
 } // namespace pxw::backend::cpu

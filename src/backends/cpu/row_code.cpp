@@ -151,7 +151,8 @@ private:
     int32_t right_;
     int32_t step_;
     std::byte* scratch_;
-    bool may_stream_ = place_.may_stream && !code_.layout_.gathers && right_ - left_ >= narrowest_streamed_row;
+    bool may_stream_ =
+        place_.may_stream && !code_.layout_.gathers && right_ - left_ >= narrowest_streamed_row;
     bool may_overrun_ = true; ///< A whole step past the last pixel does no harm.
     int32_t y_ = 0;
     std::array<std::byte*, 2 * most_views> spans_;

@@ -22,7 +22,9 @@ struct Area {
     int32_t right = 0;
     int32_t bottom = 0;
 
-    [[nodiscard]] int64_t pixels() const { return (int64_t{right} - left) * (int64_t{bottom} - top); }
+    [[nodiscard]] int64_t pixels() const {
+        return (int64_t{right} - left) * (int64_t{bottom} - top);
+    }
     [[nodiscard]] Area with(const ir::Reach& reach) const {
         return {left + reach.left, top + reach.top, right + reach.right, bottom + reach.bottom};
     }

@@ -9,7 +9,8 @@
 namespace pxw::backend::cpu {
 
 /// Compiles one function, whose planes from `first_staged` on are staged.
-using Compiler = std::function<std::unique_ptr<RowCode>(const ir::PixelKernel&, uint32_t first_staged)>;
+using Compiler =
+    std::function<std::unique_ptr<RowCode>(const ir::PixelKernel&, uint32_t first_staged)>;
 
 /// A compiled StagedKernel.
 class StagedCode {

@@ -58,7 +58,8 @@ void HostCommands::copy(const Copy& copy) {
         std::min<size_t>(pool_.threads(), 1 + copy.from.bytes / (4 * pixels_in_task));
     pool_.for_each(pieces, [&](size_t piece) {
         const size_t first = copy.from.bytes / pieces * piece;
-        const size_t last = piece + 1 == pieces ? copy.from.bytes : first + copy.from.bytes / pieces;
+        const size_t last =
+            piece + 1 == pieces ? copy.from.bytes : first + copy.from.bytes / pieces;
         std::memcpy(copy.to.host + first, copy.from.host + first, last - first);
     });
 }
