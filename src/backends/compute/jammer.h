@@ -102,7 +102,7 @@ private:
     [[nodiscard]] uint32_t stage_offset(const Sliding& sliding, uint32_t places) const;
     [[nodiscard]] uint32_t stage_places(const Sliding& sliding) const;
     uint32_t stage_memory(const Sliding& sliding);
-    void run_staged(Sliding sliding);
+    void run_staged(const Sliding& sliding);
     void stage_taps(const Sliding& sliding, Value line, Value count);
 
     const ir::Function& source_;

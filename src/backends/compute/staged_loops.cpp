@@ -34,7 +34,7 @@ uint32_t Jammer::stage_memory(const Sliding& sliding) {
     return *stage_memory_;
 }
 
-void Jammer::run_staged(Sliding sliding) {
+void Jammer::run_staged(const Sliding& sliding) {
     const uint32_t axis = sliding.slide.axis;
     const Value thread = b_.emit(Op::LocalId, Type::I32, axis);
     const Value line = b_.mul(b_.emit(Op::LocalId, Type::I32, 1 - axis),
