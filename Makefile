@@ -60,7 +60,7 @@ test-threads:
 	cmake --build $(BUILD)-tsan --target api_test native_test
 	export PIXWELD_TEST_BACKENDS="vulkan gles cpu reference" \
 	    TSAN_OPTIONS="halt_on_error=1 suppressions=tests/tsan.supp" && \
-	    setarch -R $(BUILD)-tsan/bin/api_test --gtest_brief=1 --gtest_filter='Threads.*:History.*' && \
+	    setarch -R $(BUILD)-tsan/bin/api_test --gtest_brief=1 --gtest_filter='Threads.*:History.*:Joined*' && \
 	    setarch -R $(BUILD)-tsan/bin/native_test --gtest_brief=1 --gtest_filter='Hooks.*:NativePixels.*'
 
 # Slow: the tests of the compiler and of the API, under AddressSanitizer and UBSan. The leak
