@@ -8,7 +8,7 @@
 
 namespace pxw::ir {
 
-/// How farthest from the pixel being made a plane is read, with both ends included.
+/// How far from the pixel being made a plane is read, with both ends included.
 struct Reach {
     /// Stands for any distance from here on.
     static constexpr int32_t farthest = 1 << 28;

@@ -14,12 +14,9 @@ using plan::Home;
 struct Use {
     uint32_t passes = 0;
     bool fetched = false;
-    bool is_dense = true; ///< As in backend::Traits.
 
     /// Each byte crosses the bus once, in order, so a copy would only add time.
-    [[nodiscard]] bool can_stream(const backend::Traits& traits) const {
-        return passes == 1 && !fetched && (is_dense || !traits.needs_dense_host_access);
-    }
+    [[nodiscard]] bool can_stream() const { return passes == 1 && !fetched; }
 };
 
 /// A thread then has more than four pixels.
@@ -37,13 +34,25 @@ Use use_of(const Binding& binding, Home home, uint32_t index) {
             if (plane.home == home && plane.index == index) {
                 touches = true;
                 use.fetched = use.fetched || plane.fetched;
-                use.is_dense = use.is_dense && format_of(plane.format).planes[0].pixel_bytes == 4 &&
-                               !may_slide(pass);
             }
         }
         use.passes += touches ? 1 : 0;
     }
     return use;
+}
+
+/// Whether every pass reaches an input or output densely, as in backend::Traits.
+bool is_dense(const Binding& binding, Home home, uint32_t index) {
+    for (const uint32_t i : binding.launch.passes) {
+        const plan::Pass& pass = binding.program->plan.passes[i];
+        for (const plan::PlaneRef& plane : pass.planes) {
+            if (plane.home == home && plane.index == index &&
+                (format_of(plane.format).planes[0].pixel_bytes != 4 || may_slide(pass))) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 size_t age_offset(const Binding& binding, uint32_t state) {
@@ -242,7 +251,9 @@ void Slot::place_input(const Job& job, uint32_t index, uint32_t runs) {
         submitter_.await_stream();
         stage(input.frame, holder->as_frame(layout), input.pixel_bytes());
     }
-    if (input.is_on_host() ? !traits.unified_memory && (runs > 1 || !use.can_stream(traits))
+    const bool streams = use.can_stream() && (!traits.needs_dense_host_access ||
+                                              is_dense(*job.binding, Home::Input, index));
+    if (input.is_on_host() ? !traits.unified_memory && (runs > 1 || !streams)
                            : is_an_output && holder != nullptr) {
         const Allocation& copy = reserve(port.on_device, layout.bytes(), Placement::Device);
         add_copy(*holder, copy, layout.bytes());
@@ -267,7 +278,7 @@ void Slot::place_output(const Job& job, uint32_t index) {
     const Allocation* holder = locate(port, output, false);
     const backend::Traits& traits = context_->traits();
     if (output.is_on_host() && traits.needs_dense_host_access && !traits.unified_memory &&
-        !use_of(*job.binding, Home::Output, index).is_dense) {
+        !is_dense(*job.binding, Home::Output, index)) {
         const Layout layout = output.layout();
         point_at(port, reserve(port.on_device, layout.bytes(), Placement::Device), layout);
         port.copied_to = holder;

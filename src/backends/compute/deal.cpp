@@ -122,8 +122,8 @@ Deal choose_deal(const ir::PixelKernel& kernel, const ir::Structure& structure,
         return deal_along(first->second, kernel, structure, shape);
     }
     const bool fetches = std::ranges::count(body.code, Op::Fetch, &Inst::op) > 0;
-    if (fetches && !is_long && writes_whole_words(kernel) && splits(body, structure, Op::PixelX) &&
-        !splits(body, structure, Op::PixelY) && !slides.empty()) {
+    if (fetches && !is_long && !slides.empty() && writes_whole_words(kernel) &&
+        splits(body, structure, Op::PixelX) && !splits(body, structure, Op::PixelY)) {
         deal.down = 4; // They share the loops that differ from column to column.
         return deal;
     }
