@@ -32,6 +32,13 @@ constexpr const char* batch_examples = R"(Examples:
 A file is skipped while it, its output, the graph and the options are as they
 were when it was written. A bad file is reported, and the rest go on.)";
 
+constexpr const char* view_examples = R"(Examples:
+  pixweld view -i photo.jpg
+  pixweld view -i clip.mp4 -f contrast=1.2,vignette
+
+This runs the optional program pixweld-view, which lies beside pixweld, with
+the same arguments. 'pixweld view --help' lists all of its options.)";
+
 constexpr const char* completion_examples = R"(Examples:
   source <(pixweld completion bash)
   source <(pixweld completion zsh)
@@ -111,17 +118,30 @@ void add_filter_sources(CLI::App& app, Options& options) {
     add_paths(app, "--plugin", options.plugins, "A library of native filters; may be repeated");
 }
 
-void add_graph_source(CLI::App& app, Options& options) {
-    app.option_defaults()->group("Graph");
+void add_graph_text(CLI::App& app, Options& options) {
     app.add_option("-f,--filters", options.graph_text, "Graph text, such as contrast=1.2,vignette")
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
         ->type_name("TEXT");
     app.add_option("-g,--graph", options.graph_file, "A file of graph text or JSON, instead of -f")
         ->type_name("FILE");
+}
+
+void add_graph_source(CLI::App& app, Options& options) {
+    app.option_defaults()->group("Graph");
+    add_graph_text(app, options);
     add_repeated(app, "--set", "NODE.KEY=VALUE", options.settings, parse_setting,
                  "Change a parameter; may be repeated");
     add_filter_sources(app, options);
     app.add_flag("--no-files", options.no_files, "Forbid the graph to read files");
+}
+
+void add_backend(CLI::App& app, Options& options) {
+    app.add_option("--backend", options.backend, "See 'pixweld devices' (default: the best)")
+        ->type_name("NAME");
+}
+
+void add_device(CLI::App& app, Options& options) {
+    app.add_option("--device", options.device, "An index or a part of a name")->type_name("DEVICE");
 }
 
 void add_engine(CLI::App& app, Options& options, bool takes_many_devices = false) {
@@ -133,14 +153,12 @@ void add_engine(CLI::App& app, Options& options, bool takes_many_devices = false
     app.add_flag("--no-fusion", options.no_fusion, "One pass for each node, for comparison");
 
     app.option_defaults()->group("Device");
-    app.add_option("--backend", options.backend, "See 'pixweld devices' (default: the best)")
-        ->type_name("NAME");
+    add_backend(app, options);
     if (takes_many_devices) {
         add_repeated(app, "--device", "[BACKEND:]DEVICE", options.tree.devices, std::identity(),
                      "An index or a part of a name; may be repeated (default: every GPU)");
     } else {
-        app.add_option("--device", options.device, "An index or a part of a name")
-            ->type_name("DEVICE");
+        add_device(app, options);
     }
     add_number(app, "--threads", options.threads, 1024, "CPU threads (default: all cores)");
     app.add_flag("--no-cache", options.no_cache, "Do not use the kernel cache on disk");
@@ -280,6 +298,17 @@ void add_bake(CLI::App& app, Options& options) {
     add_engine(app, options);
 }
 
+/// For the man page and the shells alone: main hands the arguments over unread.
+void add_view(CLI::App& program, Options& options) {
+    CLI::App& app = *program.add_subcommand("view", "Open a window, to see a graph and change it");
+    app.preparse_callback([](size_t) { fail_usage("'view' must be the first argument"); });
+    add_paths(app, "-i,--input", options.inputs, "An image, a video or a camera");
+    add_graph_text(app, options);
+    add_backend(app, options);
+    add_device(app, options);
+    app.footer(view_examples);
+}
+
 void add_commands(CLI::App& app, Options& options) {
     const auto add = [&](const char* name, Command command, const char* help) -> CLI::App& {
         return *app.add_subcommand(name, help)->callback([&options, command] {
@@ -289,6 +318,7 @@ void add_commands(CLI::App& app, Options& options) {
     add_run(add("run", Command::Run, "Filter images or video"), options);
     add_batch(add("batch", Command::Batch, "Filter folders of images, skipping what is done"),
               options);
+    add_view(app, options);
 
     CLI::App& filters = add("filters", Command::Filters, "List the filters, or describe one");
     filters.add_option("name", options.filter_name, "A filter, or shader=FILE")->type_name("NAME");

@@ -16,5 +16,7 @@ void filters_command(const Options& options);
 void devices_command(const Options& options);
 void completion_command(const Options& options);
 void manual_command();
+/// Gives the viewer's exit status, if it comes back at all.
+int view_command(const std::vector<std::string>& arguments);
 
 } // namespace cli

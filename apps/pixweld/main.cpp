@@ -36,8 +36,12 @@ bool carry_out(const cli::Options& options) {
 
 int main(int argc, char** argv) {
     cli::prepare_standard_streams();
-    cli::handle_interrupts();
     try {
+        // Before anything else, so that the viewer gets its arguments and signals untouched.
+        if (argc > 1 && std::string_view(argv[1]) == "view") {
+            return cli::view_command({argv + 2, argv + argc});
+        }
+        cli::handle_interrupts();
         const std::optional<cli::Options> options = cli::parse_arguments(argc, argv);
         return !options || carry_out(*options) ? 0 : exit_failure;
     } catch (const cli::UsageError& error) {

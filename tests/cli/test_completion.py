@@ -29,6 +29,9 @@ CASES = {
     "pixweld run --threads my": "",
     "pixweld batch -o fo": "lder/",
     "pixweld batch -f null my": "_table.cube",
+    "pixweld vi": "ew",
+    "pixweld view -i my": "_table.cube",
+    "pixweld view -f vigne": "tte",
     "pixweld filters vigne": "tte",
     "pixweld completion z": "sh",
 }
@@ -119,6 +122,7 @@ def test_man_page_has_every_option_and_filter():
         options = set(re.findall(r"--[a-z-]+", pixweld(f"{command} --help").stdout))
         assert options == set(re.findall(r"--[a-z-]+", sections[f"pixweld {command}"]))
     assert "pixweld batch 'scans/**/*.tif'" in sections["pixweld batch"]
+    assert "pixweld-view" in sections["pixweld view"]
     files = ROOT.glob("filters/*/*.glsl")
     filters = {file.stem for file in files if file.parent.name not in ("include", "internal")}
     assert filters and filters <= set(sections["FILTERS"].split())
