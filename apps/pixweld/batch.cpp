@@ -10,6 +10,7 @@
 #include "places.h"
 #include "recipe.h"
 #include "still_work.h"
+#include "threads.h"
 
 #include <algorithm>
 #include <fstream>
@@ -184,8 +185,7 @@ size_t worker_count(const std::vector<pixweld::Context>& contexts, const Options
         std::count_if(contexts.begin(), contexts.end(), [](const pixweld::Context& context) {
             return context.device().kind == PXW_DEVICE_GPU;
         });
-    return options.threads != 0 ? options.threads
-                                : std::max(1U, std::thread::hardware_concurrency()) + gpus;
+    return thread_count(options) + (options.threads == 0 ? gpus : 0);
 }
 
 /// A process that is killed while it writes leaves its temporary file. A young one may belong to a

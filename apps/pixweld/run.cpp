@@ -8,12 +8,12 @@
 #include "results_file.h"
 #include "small_job.h"
 #include "still_work.h"
+#include "threads.h"
 
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <future>
-#include <thread>
 
 namespace cli {
 namespace {
@@ -55,8 +55,7 @@ public:
           results_(jobs.size()), progress_(jobs.size()) {}
 
     void run_all() {
-        const size_t threads =
-            options_.threads != 0 ? options_.threads : std::thread::hardware_concurrency();
+        const size_t threads = thread_count(options_);
         std::vector<std::future<void>> others;
         for (size_t i = 1; i < std::min({threads, jobs_.size(), most_workers}); ++i) {
             others.push_back(std::async(std::launch::async, [this] { take_jobs(); }));

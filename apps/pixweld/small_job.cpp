@@ -1,10 +1,9 @@
 #include "small_job.h"
 
 #include "engine.h"
+#include "threads.h"
 
-#include <algorithm>
 #include <cstdlib>
-#include <thread>
 
 namespace cli {
 namespace {
@@ -31,9 +30,7 @@ bool is_small(const Stills& stills, const Options& options) {
         const pixweld::Frame frame = input_frame(still.get().image, options);
         pixels += uint64_t{frame.width} * frame.height;
     }
-    const uint32_t threads =
-        options.threads != 0 ? options.threads : std::thread::hardware_concurrency();
-    return pixels > 0 && pixels <= pixels_for_a_thread * std::max(threads, 1U);
+    return pixels > 0 && pixels <= pixels_for_a_thread * thread_count(options);
 }
 
 } // namespace

@@ -1,13 +1,14 @@
 """What `pixweld run` does to be quick on a small picture."""
 
+import os
 from pathlib import Path
 
 import numpy as np
 from cli_support import load, noise, pixweld, run, save
 
 
-def looks_for_a_gpu(line):
-    return "vulkan" in pixweld(f"run -v -o out.png {line}").stderr
+def looks_for_a_gpu(line, **options):
+    return "vulkan" in pixweld(f"run -v -o out.png {line}", **options).stderr
 
 
 def test_a_small_job_takes_the_cpu_without_opening_a_gpu():
@@ -18,6 +19,14 @@ def test_a_small_job_takes_the_cpu_without_opening_a_gpu():
     assert looks_for_a_gpu("-i small.png -f sepia --backend vulkan")
     assert looks_for_a_gpu("-i small.png -f shader=file=mine.glsl")
     assert looks_for_a_gpu("-i large.png -f sepia --threads 1")
+
+
+def test_only_the_cores_that_may_be_used_count():
+    save("large.png", np.zeros((2001, 2000), np.uint8))
+    one_core = {min(os.sched_getaffinity(0))}
+    assert looks_for_a_gpu(
+        "-i large.png -f sepia", preexec_fn=lambda: os.sched_setaffinity(0, one_core)
+    )
 
 
 def test_cached_and_damaged_filters_give_the_pixels_of_compiled_ones():
