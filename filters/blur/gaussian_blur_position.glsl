@@ -7,6 +7,7 @@
 uniform float blur_size = 1.0;         /// Pixels between taps. Range: 0 to 4.
 uniform vec2 blur_center = vec2(0.5);  /// The circle's centre, in widths on both axes, with 0.5 at
                                        /// the picture's middle. Range: 0 to 1.
+                                       /// Control: point_in_widths.
 uniform float blur_radius = 1.0;       /// Its radius, as a fraction of the width. Range: 0 to 1.
 
 #include "axis_spacings.glsl"

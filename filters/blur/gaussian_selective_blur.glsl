@@ -13,6 +13,7 @@ uniform float exclude_circle_radius = 0.1875;   /// Where the blur is complete, 
                                                 /// width. Range: 0 to 1.
 uniform vec2 exclude_circle_point = vec2(0.5);  /// The circle's centre, in widths on both axes,
                                                 /// with 0.5 at the picture's middle. Range: 0 to 1.
+                                                /// Control: point_in_widths.
 uniform float exclude_blur_size = 0.09375;      /// How far inside the circle the blur begins.
                                                 /// Range: 0 to 0.5.
 uniform float aspect_ratio;                     /// Multiplies distances down. Unset, it is the

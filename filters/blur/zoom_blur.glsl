@@ -7,7 +7,7 @@ uniform sampler2D source;  /// The picture. Taps: 33.
 
 uniform float blur_size = 1.0;         /// The step between taps, as a percentage of the distance to
                                        /// the point. Range: 0 to 5.
-uniform vec2 blur_center = vec2(0.5);  /// The point. Range: 0 to 1.
+uniform vec2 blur_center = vec2(0.5);  /// The point. Range: 0 to 1. Control: point.
 
 vec4 apply() {
     vec2 stride = (blur_center - pxw_uv) * (0.01 * blur_size);

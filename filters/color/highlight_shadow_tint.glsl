@@ -5,9 +5,10 @@
 
 uniform float shadow_tint_intensity = 0.0;  /// 0 changes nothing. Range: 0 to 1.
 uniform vec4 shadow_tint_color = vec4(1.0, 0.0, 0.0, 1.0);  /// Its alpha is unused. Range: 0 to 1.
+                                                            /// Control: color.
 uniform float highlight_tint_intensity = 0.0;  /// 0 changes nothing. Range: 0 to 1.
 uniform vec4 highlight_tint_color = vec4(0.0, 0.0, 1.0, 1.0);  /// Its alpha is unused.
-                                                               /// Range: 0 to 1.
+                                                               /// Range: 0 to 1. Control: color.
 
 vec4 apply(vec4 c) {
     float light = clamp(luma(c.rgb), 0.0, 1.0);

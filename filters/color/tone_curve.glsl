@@ -7,16 +7,16 @@ const int max_points = 64;
 const float level = 1.0 / 255.0;
 
 uniform vec2 red_control_points[max_points];  /// The curve for red.
-    /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1.
+    /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1. Control: curve.
 uniform int red_control_points_count;
 uniform vec2 green_control_points[max_points];  /// The curve for green.
-    /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1.
+    /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1. Control: curve.
 uniform int green_control_points_count;
 uniform vec2 blue_control_points[max_points];  /// The curve for blue.
-    /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1.
+    /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1. Control: curve.
 uniform int blue_control_points_count;
 uniform vec2 rgb_composite_control_points[max_points];  /// The common curve.
-    /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1.
+    /// Default: 0|0|0.5|0.5|1|1. Range: 0 to 1. Control: curve.
 uniform int rgb_composite_control_points_count;
 
 // What each level of red, then of green, then of blue becomes.

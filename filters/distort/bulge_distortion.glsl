@@ -6,6 +6,7 @@
 uniform sampler2D source;  /// The picture.
 
 uniform vec2 center = vec2(0.5);  /// As fractions of the width and height. Range: 0 to 1.
+                                  /// Control: point.
 uniform float radius = 0.25;      /// As a fraction of the width. Range: 0 to 1.
 uniform float scale = 0.5;        /// Above 0 magnifies, and below 0 shrinks. Range: -1 to 1.
 

@@ -11,7 +11,7 @@ uniform float thin_face = 0.0;  /// How far the jaw moves, as a fraction of its 
                                 /// Range: 0 to 0.05.
 uniform float big_eye = 0.0;    /// How much the eyes grow. Range: 0 to 0.1. Limits: 0 to inf.
 uniform vec2 face_landmark[landmarks];  /// The points of the common 106-point layout, as fractions
-    /// of the width and height. With none, the picture is copied. Range: 0 to 1.
+    /// of the width and height. With none, the picture is copied. Range: 0 to 1. Control: point.
 uniform int face_landmark_count;
 
 // Landmarks on the jaw, each with the one on the nose that it moves towards.

@@ -6,6 +6,7 @@
 uniform sampler2D source;  /// The picture.
 
 uniform vec2 center = vec2(0.5);  /// As fractions of the width and height. Range: 0 to 1.
+                                  /// Control: point.
 uniform float radius = 1.0;       /// As a fraction of the width. Range: 0 to 2.
 uniform float scale = 0.5;        /// Above 0 pulls, and below 0 pushes. Range: -2 to 2.
 

@@ -5,6 +5,7 @@
 uniform sampler2D source;  /// The picture.
 
 uniform vec2 center = vec2(0.5);  /// As fractions of the width and height. Range: 0 to 1.
+                                  /// Control: point.
 
 vec4 apply() {
     vec2 away = pxw_uv - center;

@@ -4,6 +4,7 @@
 uniform sampler2D source;  /// The picture.
 
 uniform vec2 center = vec2(0.5);  /// As fractions of the width and height. Range: 0 to 1.
+                                  /// Control: point.
 uniform float radius = 0.5;       /// In the same units. Range: 0 to 1.
 uniform float angle = 1.0;        /// The twist in the middle, in units of 8 radians.
                                   /// Range: 0 to 2.

@@ -8,10 +8,12 @@
 #include "marks.glsl"
 
 uniform vec2 points[most_entries];  /// Each as fractions of the width and height. Range: 0 to 1.
+                                    /// Control: point.
 uniform int points_count;
 uniform float crosshair_width = 5.0;  /// In pixels, rounded. The strokes are about a fifth of it.
                                       /// Range: 1 to 30. Limits: 0 to 1000.
 uniform vec3 crosshair_color = vec3(0.0, 1.0, 0.0);  /// Their colour. Range: 0 to 1.
+                                                     /// Control: color.
 
 #include "canvas.glsl"
 

@@ -6,11 +6,12 @@
 #include "marks.glsl"
 
 uniform vec2 points[most_entries];  /// Each as fractions of the width and height. Range: 0 to 1.
+                                    /// Control: point.
 uniform int points_count;
 uniform int radius = 1;  /// The side of a square in pixels; 0 counts as 1.
                          /// Range: 1 to 20. Limits: 0 to 1000.
 uniform vec4 color = vec4(1.0, 0.0, 0.0, 1.0);  /// Mixed in by its alpha, once where squares
-                                                /// overlap. Range: 0 to 1.
+                                                /// overlap. Range: 0 to 1. Control: color.
 
 ivec2 size;
 

@@ -7,6 +7,7 @@ uniform vec4 rect = vec4(0.0, 1.0, 0.0, 1.0);  /// Left, right, top and bottom, 
 uniform int radius = 1;  /// The outline reaches this many pixels inwards from the edge, and less
                          /// than half as far outwards. Range: 1 to 20. Limits: 0 to inf.
 uniform vec4 color = vec4(1.0, 0.0, 0.0, 1.0);  /// Mixed in by its alpha. Range: 0 to 1.
+                                                /// Control: color.
 
 vec4 apply(vec4 c) {
     vec2 first = trunc(to_pixels(min(rect.xz, rect.yw), pxw_input_size));

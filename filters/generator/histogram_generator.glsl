@@ -4,6 +4,7 @@
 uniform sampler2D histogram;  /// Its middle row gives the heights, and 1 is the top. Table.
 
 uniform vec4 background_color = vec4(0.0);  /// Where there is no bar. Range: 0 to 1.
+                                            /// Control: color.
 
 #include "canvas.glsl"
 

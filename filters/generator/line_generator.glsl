@@ -14,7 +14,7 @@ uniform vec2 lines[most_entries];
 uniform int lines_count;
 uniform float line_width = 1.0;  /// Pixels in each column or, if the line is steep, in each row.
                                  /// Range: 1 to 10. Limits: 0 to 1000.
-uniform vec3 line_color = vec3(0.0, 1.0, 0.0);  /// Their colour. Range: 0 to 1.
+uniform vec3 line_color = vec3(0.0, 1.0, 0.0);  /// Their colour. Range: 0 to 1. Control: color.
 
 #include "canvas.glsl"
 

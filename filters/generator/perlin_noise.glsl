@@ -6,7 +6,9 @@ uniform sampler2D source;  /// Gives only the size, if output_size is unset. Opt
 uniform float scale = 8.0;  /// Cells of noise across and down. The pattern repeats after 289.
                             /// Range: 1 to 30. Limits: -1000000 to 1000000.
 uniform vec4 color_start = vec4(0.0, 0.0, 0.0, 1.0);   /// For the lowest noise. Range: 0 to 1.
+                                                       /// Control: color.
 uniform vec4 color_finish = vec4(1.0, 1.0, 1.0, 1.0);  /// For the highest. Range: 0 to 1.
+                                                       /// Control: color.
 
 #include "canvas.glsl"
 

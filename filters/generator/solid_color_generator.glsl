@@ -3,6 +3,7 @@
 /// Input: source. Gives the size, if output_size is unset, and perhaps the alpha. Optional.
 
 uniform vec4 color = vec4(0.0, 0.0, 0.5, 1.0);  /// With straight alpha. Range: 0 to 1.
+                                                /// Control: color.
 uniform bool use_existing_alpha = false;  /// Takes alpha from the input, if there is one.
                                           /// Structural.
 

@@ -29,6 +29,7 @@ uniform vec2 back_center = vec2(0.5);  /// The back circle's, as fractions of th
 uniform vec3 back_rotation = vec3(0.0);  /// A further yaw, pitch and roll for the back lens, about
                                          /// its own axes, to line up the seam. Range: -10 to 10.
 uniform vec4 fill = vec4(0.0);  /// Straight RGBA, for what one lens does not see. Range: 0 to 1.
+                                /// Control: color.
 
 const float pi = 3.14159265;
 

@@ -14,6 +14,7 @@ uniform int x = 0;       /// Pixels to the left of the picture. -1 centres it.
 uniform int y = 0;       /// Pixels above the picture. -1 centres it.
                          /// Range: -1 to 540. Limits: -1 to 1000000.
 uniform vec4 color = vec4(0.0, 0.0, 0.0, 1.0);  /// The border's, as straight RGBA. Range: 0 to 1.
+                                                /// Control: color.
 
 ivec2 output_size() {
     ivec2 needed = pxw_input_size + max(ivec2(x, y), 0);

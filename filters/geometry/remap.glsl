@@ -13,6 +13,7 @@ uniform int units = 0;  /// `fractions` run from 0 to 1 between the picture's ed
                         /// count so in a 16-bit map, as in FFmpeg. `auto` is `fractions` for one
                         /// map and `levels` for two. Values: auto, fractions, pixels, levels.
 uniform vec4 fill = vec4(0.0);  /// Straight RGBA, for places outside the picture. Range: 0 to 1.
+                                /// Control: color.
 
 const int automatic = 0, fractions = 1, pixels = 2, levels = 3;
 

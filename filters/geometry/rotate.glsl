@@ -10,7 +10,7 @@ uniform sampler2D source;  /// The picture.
 uniform float angle = 0.0;           /// In degrees, clockwise. Range: -180 to 180.
 uniform bool expand = false;         /// Sizes the canvas to hold the whole picture. Structural.
 uniform vec4 fillcolor = vec4(0.0);  /// Straight RGBA, for what the picture does not cover.
-                                     /// Range: 0 to 1.
+                                     /// Range: 0 to 1. Control: color.
 
 vec2 turn;  // The angle's cosine and sine.
 bool is_quarter_turns;

@@ -27,7 +27,7 @@ uniform int shorter_side = 0;  /// If not 0, the crop is scaled so that its shor
                                /// length, and the result is its middle: torchvision's `Resize` and
                                /// then `CenterCrop`. Range: 0 to 640. Limits: 0 to 1000000.
 uniform vec3 color = vec3(0.0);  /// Where the picture does not reach, before `mean` and `std`.
-                                 /// Range: 0 to 1.
+                                 /// Range: 0 to 1. Control: color.
 
 const int stretch = 0, fit = 1;
 

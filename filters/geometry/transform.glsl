@@ -17,7 +17,7 @@ uniform bool ignore_aspect_ratio = false;  /// Measures y in heights, not in wid
 uniform bool anchor_top_left = false;      /// The picture runs from 0 to 1 from its top left
                                            /// corner, and depths from -0.5 to 0.5 are drawn.
 uniform vec4 background_color = vec4(0.0);  /// Straight RGBA, for what the sheet does not cover.
-                                            /// Range: 0 to 1.
+                                            /// Range: 0 to 1. Control: color.
 
 // Rounding must not decide about a pixel whose centre is on the sheet's edge.
 const float margin = 1e-6;

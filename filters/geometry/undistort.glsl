@@ -29,6 +29,7 @@ uniform bool cy_is_set;
 uniform float zoom = 1.0;  /// The result's focal length over the lens's. Below 1 shows more.
                            /// Range: 0.5 to 2. Limits: 0.001 to 1000.
 uniform vec4 fill = vec4(0.0);  /// Straight RGBA, for what the camera did not see. Range: 0 to 1.
+                                /// Control: color.
 
 vec4 apply() {
     vec2 size = vec2(pxw_input_size);

@@ -6,7 +6,7 @@ uniform float threshold_sensitivity = 0.4;  /// Colours this near to the key are
                                             /// Range: 0 to 1.
 uniform float smoothing = 0.1;              /// Those that much further are kept, and those between
                                             /// fade. Range: 0 to 1.
-uniform vec3 color_to_replace = vec3(0.0, 1.0, 0.0);  /// The key. Range: 0 to 1.
+uniform vec3 color_to_replace = vec3(0.0, 1.0, 0.0);  /// The key. Range: 0 to 1. Control: color.
 
 // How much of a colour is kept, from 0 to 1.
 float kept_share(vec3 c) {

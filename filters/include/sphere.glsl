@@ -3,7 +3,7 @@
 #include "aspect.glsl"
 
 uniform vec2 center = vec2(0.5);  /// Where the ball lies, in widths of the picture, whose middle is
-                                  /// at 0.5 both ways. Range: 0 to 1.
+                                  /// at 0.5 both ways. Range: 0 to 1. Control: point_in_widths.
 uniform float radius = 0.25;      /// As a fraction of the width. Range: 0 to 1.
 uniform float refractive_index = 0.71;  /// That of the air over that of the ball. Range: 0 to 1.
 

@@ -27,6 +27,7 @@ uniform int align = 0;    /// Where a picture stands in a cell that is larger: a
 uniform int padding = 0;  /// Pixels between cells. Range: 0 to 32. Limits: 0 to 100000.
 uniform int margin = 0;   /// Pixels around them all. Range: 0 to 32. Limits: 0 to 100000.
 uniform vec4 fill = vec4(0.0, 0.0, 0.0, 1.0);  /// The colour where no picture is. Range: 0 to 1.
+                                               /// Control: color.
 
 ivec2 corners[most_pictures];
 ivec2 table_size;

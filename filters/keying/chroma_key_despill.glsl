@@ -2,7 +2,7 @@
 /// the screen's tint out of what remains.
 
 uniform vec3 chroma_color = vec3(0.0);  /// The key. Black stands for green; to key out neutral
-                                        /// colours, give a grey. Range: 0 to 1.
+                                        /// colours, give a grey. Range: 0 to 1. Control: color.
 uniform float luma_mask = 1.0;          /// The higher, the more dark colours count as neutral.
                                         /// Range: 0 to 10. Limits: 0 to inf.
 uniform float alpha_cutoff_min = 0.2;   /// Colours this near to the key are removed. Range: 0 to 1.
@@ -14,7 +14,7 @@ uniform float despill_scale = 0.0;      /// How much of the key's colour is take
 uniform float despill_exponent = 0.1;   /// The higher, the further in that reaches.
                                         /// Range: 0 to 1. Limits: 0 to inf.
 uniform vec3 ambient_color = vec3(0.0); /// The light that replaces it. Black stands for white.
-                                        /// Range: 0 to 1.
+                                        /// Range: 0 to 1. Control: color.
 uniform float ambient_scale = 0.0;      /// How much of that light is added. Range: 0 to 1.
 
 // The power is so steep at 0 that the key itself would show through rounding alone.

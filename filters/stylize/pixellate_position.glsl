@@ -9,7 +9,7 @@ uniform sampler2D source;  /// The picture.
 uniform float fractional_width_of_a_pixel = 0.05;  /// The side of a cell, as a fraction of the
     /// width. It is at least one pixel. Range: 0 to 1.
 uniform vec2 center = vec2(0.5);  /// Where the circle lies, in widths of the picture, whose middle
-                                  /// is at 0.5 both ways. Range: 0 to 1.
+                                  /// is at 0.5 both ways. Range: 0 to 1. Control: point_in_widths.
 uniform float radius = 0.25;      /// As a fraction of the width. Range: 0 to 1.
 
 vec4 apply() {

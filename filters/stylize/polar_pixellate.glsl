@@ -8,6 +8,7 @@
 uniform sampler2D source;  /// The picture.
 
 uniform vec2 center = vec2(0.5);       /// As fractions of the width and height. Range: 0 to 1.
+                                       /// Control: point.
 uniform vec2 pixel_size = vec2(0.05);  /// A cell's depth, in halves of the picture, and its angle
                                        /// in radians. 0 leaves either smooth. Range: -2 to 2.
 

@@ -3,7 +3,8 @@
 /// GPUImage: GPUImageVignetteFilter.
 
 uniform vec2 vignette_center = vec2(0.5);  /// Where distance is measured from. Range: 0 to 1.
-uniform vec3 vignette_color = vec3(0.0);   /// What it fades to. Range: 0 to 1.
+                                           /// Control: point.
+uniform vec3 vignette_color = vec3(0.0);   /// What it fades to. Range: 0 to 1. Control: color.
 uniform float vignette_start = 0.3;        /// Where the fade begins. Range: 0 to 1.
 uniform float vignette_end = 0.75;         /// Where it is complete. Range: 0 to 1.
 

@@ -160,6 +160,9 @@ typedef struct pxw_param_info {
     double limit_min, limit_max; /* Enforced; may be infinite. */
     uint32_t choice_count;       /* An enum's values. Its number is an index into them. */
     const char* const* choices;
+    /* What an editor should offer: "color", "point", "point_in_widths", "curve", or "" for plain
+     * numbers. docs/writing-filters.md defines them. */
+    const char* control;
 } pxw_param_info;
 
 /* Numbers that a filter finds in each frame. */
@@ -186,6 +189,9 @@ typedef struct pxw_filter_info {
     uint32_t result_count;
     const pxw_result_info* const* results;
     const char* gpuimage_class; /* The class that it stands for, or "". */
+    /* The paths that it was read from, includes too, for a program that watches for changes. */
+    uint32_t file_count;
+    const char* const* files;
 } pxw_filter_info;
 
 /* Calls `visit` with each filter's name, in alphabetical order. `context` may be NULL, for the

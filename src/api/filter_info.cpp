@@ -53,7 +53,8 @@ void FilterInfoCache::describe(const glsl::Parameter& parameter, Param& param) {
                   .limit_min = parameter.limits.low,
                   .limit_max = parameter.limits.high,
                   .choice_count = count(param.choices),
-                  .choices = param.choices.data()};
+                  .choices = param.choices.data(),
+                  .control = parameter.control.c_str()};
 }
 
 const pxw_filter_info& FilterInfoCache::info_of(const graph::Filter& filter) {
@@ -65,6 +66,9 @@ const pxw_filter_info& FilterInfoCache::info_of(const graph::Filter& filter) {
     entry.filter = filter.shared_from_this();
     for (const glsl::Input& input : filter.open_inputs()) {
         entry.input_names.push_back(input.name.c_str());
+    }
+    for (const std::string& file : filter.files_read) {
+        entry.files.push_back(file.c_str());
     }
     entry.params.resize(filter.program.parameters.size());
     for (size_t i = 0; i < entry.params.size(); ++i) {
@@ -92,7 +96,9 @@ const pxw_filter_info& FilterInfoCache::info_of(const graph::Filter& filter) {
                   .required_input_count = static_cast<uint32_t>(required_inputs),
                   .result_count = count(entry.results),
                   .results = entry.result_pointers.data(),
-                  .gpuimage_class = filter.program.gpuimage_class.c_str()};
+                  .gpuimage_class = filter.program.gpuimage_class.c_str(),
+                  .file_count = count(entry.files),
+                  .files = entry.files.data()};
     return entries_.emplace(&filter, std::move(entry)).first->second.info;
 }
 

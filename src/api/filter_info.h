@@ -22,6 +22,7 @@ private:
     struct Entry {
         graph::FilterPtr filter;
         std::vector<const char*> input_names;
+        std::vector<const char*> files;
         std::vector<Param> params;
         std::vector<const pxw_param_info*> param_pointers;
         std::vector<pxw_result_info> results;

@@ -111,6 +111,7 @@ void Bindings::read_parameter(const glsl::Symbol& uniform, const Note& note, gls
         glsl::variable_of(note.name.empty() ? name : note.name, uniform.getType(), slots_[name]);
     parameter.description = note.description;
     parameter.range = note.range;
+    parameter.control = note.control;
     if (note.defaults.size() > 1 && note.defaults.size() != words) {
         refuse(where, "the default of '{}' has {} numbers, and needs {}", name,
                note.defaults.size(), words);

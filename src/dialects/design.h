@@ -22,6 +22,7 @@ struct Note {
     std::optional<glsl::Interval> range = {};
     uint32_t line = 1;
     std::string name = {}; ///< The parameter's, if it is not the uniform's.
+    std::string control = {};
 };
 
 struct NamedImage {

@@ -194,6 +194,7 @@ private:
         }
         declare(glsl_types.at(type), name);
         Note note = {label, numbers_in(input, "DEFAULT"), {}, where.line};
+        note.control = type == "color" ? "color" : "";
         const std::vector<double> values = numbers_in(input, "VALUES");
         std::vector<double> low = values.empty() ? numbers_in(input, "MIN") : values;
         std::vector<double> high = values.empty() ? numbers_in(input, "MAX") : values;

@@ -159,6 +159,26 @@ void read_default(Location where, std::string_view text, Parameter& parameter) {
     }
 }
 
+void read_control(Location where, std::string_view text, Parameter& parameter) {
+    const Variable& variable = parameter.variable;
+    const bool is_vector = variable.scalar == ir::Type::F32 && variable.columns == 1;
+    const auto require = [&](bool suits, std::string_view type) {
+        if (!is_vector || !suits) {
+            refuse(where, "'Control: {}' is only for {}", text, type);
+        }
+    };
+    if (text == "color") {
+        require(variable.rows >= 3 && variable.array_length == 0, "a vec3 or a vec4");
+    } else if (text == "point" || text == "point_in_widths") {
+        require(variable.rows == 2, "a vec2, or an array of them");
+    } else if (text == "curve") {
+        require(variable.rows == 2 && parameter.count_place, "a list of vec2");
+    } else {
+        refuse(where, "'Control:' must be color, point, point_in_widths or curve, not '{}'", text);
+    }
+    parameter.control = text;
+}
+
 AlphaNeed read_alpha(Location where, std::string_view text) {
     if (text == "straight") {
         return AlphaNeed::Straight;
@@ -272,6 +292,7 @@ void describe_parameter(const DocComment& comment, Parameter& parameter) {
          {"Limits:", [&](Location at, Text text) { parameter.limits = read_interval(at, text); }},
          {"Values:", [&](Location at, Text text) { read_choices(at, text, parameter); }},
          {"Default:", [&](Location at, Text text) { read_default(at, text, parameter); }},
+         {"Control:", [&](Location at, Text text) { read_control(at, text, parameter); }},
          flag_tag("Structural.", parameter.structural)});
     if (!parameter.choices.empty()) {
         parameter.limits = {0, static_cast<double>(parameter.choices.size() - 1)};

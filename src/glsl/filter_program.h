@@ -79,6 +79,7 @@ struct Parameter {
     std::optional<uint32_t> is_set_place; ///< An optional value has this: its NAME_is_set.
     bool structural = false;
     bool is_set_is_structural = false; ///< Setting and unsetting it may compile.
+    std::string control;               ///< As in pxw_param_info.
 };
 
 enum class AlphaNeed : uint8_t { Straight, Premultiplied, Any };

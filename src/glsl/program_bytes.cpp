@@ -36,9 +36,9 @@ auto members_of(Variable& variable) {
 
 auto members_of(Parameter& parameter) {
     auto& [variable, description, defaults, range, limits, choices, count, is_set, structural,
-           is_set_is_structural] = parameter;
+           is_set_is_structural, control] = parameter;
     return std::tie(variable, description, defaults, range, limits, choices, count, is_set,
-                    structural, is_set_is_structural);
+                    structural, is_set_is_structural, control);
 }
 
 auto members_of(Input& input) {

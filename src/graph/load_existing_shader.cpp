@@ -25,6 +25,7 @@ std::optional<glsl::NamedText> find_companion(const Load& load, std::string_view
     for (const std::string_view spelling : {extension, std::string_view(upper)}) {
         const Path file = Path(shader).replace_extension(spelling);
         if (std::error_code missing; file != shader && std::filesystem::exists(file, missing)) {
+            load.scope.note_file(file);
             return glsl::NamedText{os::text_of(file),
                                    read_whole_file(file, glsl::limit::source_bytes)};
         }
@@ -36,8 +37,10 @@ SharedPicture import_image(const Load& load, const std::string& path) {
     if (!load.scope.may_read_files()) {
         fail(PXW_ERROR_FILE, "{}: this context forbids graphs to read files", path);
     }
+    const Path file = load.scope.folder() / os::path_of(path);
+    load.scope.note_file(file);
     return std::make_shared<const ConstantPicture>(
-        load.scope.registry().images.load(os::text_of(load.scope.folder() / os::path_of(path))));
+        load.scope.registry().images.load(os::text_of(file)));
 }
 
 } // namespace

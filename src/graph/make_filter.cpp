@@ -95,6 +95,7 @@ glsl::IncludeFinder include_finder(const Scope& scope) {
         for (const Path& place : places_for_include(os::path_of(name), includer, scope)) {
             std::error_code missing;
             if (const Path file = std::filesystem::canonical(place, missing); !missing) {
+                scope.note_file(file);
                 // Each file has one name, so that it is read once however it is reached.
                 const Path nearby =
                     file.lexically_proximate(std::filesystem::current_path(missing));

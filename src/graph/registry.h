@@ -35,6 +35,7 @@ struct Filter : std::enable_shared_from_this<Filter> {
     bool is_loaded = false; ///< No registry has it: it lives only as long as what uses it.
     std::string file;       ///< That it was read from, if any.
     Arguments loaded_with;  ///< The arguments of the loader `name` that give it again.
+    std::vector<std::string> files_read; ///< `file`, and all that loading it read.
     /// They fill its last inputs, which its nodes then lack. Null leaves an optional one out.
     std::vector<SharedPicture> pictures;
     std::shared_ptr<const pxw_native_desc> native; ///< Its hooks, if they do its work.

@@ -60,6 +60,7 @@ struct Scope::Shared {
     std::map<std::string, Path, std::less<>> on_path;
     std::map<std::string, FilterPtr> loaded = {};
     std::vector<Path> under_way = {}; ///< The outermost first. Empty for a `source`.
+    std::vector<std::string> files_read = {};
 };
 
 Scope::Scope(const Registry& registry, Path folder)
@@ -71,6 +72,8 @@ Scope Scope::beside(const Path& file) const {
     inner.folder_ = file.empty() ? folder_ : file.parent_path();
     return inner;
 }
+
+void Scope::note_file(const Path& file) const { shared_->files_read.push_back(os::text_of(file)); }
 
 FilterPtr Scope::find(const std::string& name, std::vector<syntax::Argument>& arguments) const {
     if (FilterPtr added = registry_.find_added(name)) {
@@ -120,7 +123,10 @@ std::vector<std::string> Scope::names() const {
 
 template <typename Make>
 FilterPtr Scope::load_once(const std::string& key, const Path& file, const Make& make) const {
+    std::vector<std::string>& files_read = shared_->files_read;
     if (const auto known = shared_->loaded.find(key); known != shared_->loaded.end()) {
+        const std::vector<std::string>& files = known->second->files_read;
+        files_read.insert(files_read.end(), files.begin(), files.end());
         return known->second;
     }
     std::vector<Path>& under_way = shared_->under_way;
@@ -143,7 +149,13 @@ FilterPtr Scope::load_once(const std::string& key, const Path& file, const Make&
              limits::loaded_filters);
     }
     under_way.push_back(file); // A failure ends the whole load, and so this scope.
+    const ptrdiff_t read_before = std::ssize(files_read);
+    if (!file.empty()) {
+        note_file(file);
+    }
     const std::shared_ptr<Filter> filter = make();
+    const std::set<std::string> files(files_read.begin() + read_before, files_read.end());
+    filter->files_read.assign(files.begin(), files.end());
     under_way.pop_back();
     filter->file = os::text_of(file);
     filter->is_loaded = true;

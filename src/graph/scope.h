@@ -23,6 +23,8 @@ public:
     /// Where relative paths start.
     [[nodiscard]] const Path& folder() const { return folder_; }
     [[nodiscard]] bool may_read_files() const { return may_read_files_; }
+    /// Counts a file among those of the filter that is being loaded.
+    void note_file(const Path& file) const;
 
 private:
     struct Shared;

@@ -54,6 +54,7 @@ internal unsafe struct pxw_param_info
     public double range_min, range_max, limit_min, limit_max;
     public int choice_count;
     public byte** choices;
+    public byte* control;
 }
 
 internal unsafe struct pxw_result_info
@@ -72,6 +73,8 @@ internal unsafe struct pxw_filter_info
     public int required_input_count, result_count;
     public pxw_result_info** results;
     public byte* gpuimage_class;
+    public int file_count;
+    public byte** files;
 }
 
 internal unsafe struct pxw_graph_desc
