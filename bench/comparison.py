@@ -10,7 +10,7 @@ from peers import Timed
 from workloads import WORKLOADS
 
 # The others are compilers, or made for another purpose.
-LIBRARIES = ("NPP", "OpenCV", "libvips")
+LIBRARIES = ("NPP", "CV-CUDA", "OpenCV", "libvips")
 
 
 class Row(NamedTuple):

@@ -6,6 +6,7 @@ in which it can do each workload, with buffers made beforehand, and the fastest 
 
 import importlib
 import os
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -23,7 +24,7 @@ from .agreement import Check
 
 # Each with the package that it needs.
 ON_CPU = {"Halide": "halide", "OpenCV": "cv2", "libvips": "pyvips"}
-ON_GPU = {"NPP": "cupy", "torch.compile": "torch", "torchvision": "torchvision"}
+ON_GPU = {"NPP": "cupy", "CV-CUDA": "cvcuda", "torch.compile": "torch", "torchvision": "torchvision"}
 SECONDS_FOR_A_FORM = 2
 
 
@@ -56,7 +57,7 @@ def _measure(
     peer: str, rgba: Pixels, ours: dict[str, Path], threads: int, runs: int
 ) -> tuple[str, dict[str, Timed]]:
     os.environ["HL_NUM_THREADS"] = os.environ["VIPS_CONCURRENCY"] = str(threads)
-    module = importlib.import_module(f"peers.with_{peer.lower().replace('.', '_')}")
+    module = importlib.import_module("peers.with_" + re.sub("[.-]", "_", peer.lower()))
     best: dict[str, Timed] = {}
     for form in module.forms(rgba, threads):
         if form.workload not in ours:
