@@ -14,6 +14,7 @@ set(needs "${PROJECT_VERSION_MAJOR} pixweld (>= ${PROJECT_VERSION})")
 file(WRITE ${PROJECT_BINARY_DIR}/shlibs "libpixweld ${needs}\nlibpixweld_media ${needs}\n")
 # These are loaded at run time, where dpkg-shlibdeps does not see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm16 | libllvm19 | libllvm18 | libllvm17 | libllvm15")
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libpangocairo-1.0-0, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, libegl1, ocl-icd-libopencl1")
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake)
 include(CPack)

@@ -7,7 +7,7 @@ build=${BUILD:-build}
 declare -A packages=(
     [build]="g++ cmake ninja-build ccache pkg-config glslang-dev glslang-tools spirv-tools
              libvulkan-dev libvulkan-volk-dev libllvm16 libfmt-dev nlohmann-json3-dev libxxhash-dev
-             libcli11-dev libegl-dev libgles-dev opencl-c-headers
+             libcli11-dev libegl-dev libgles-dev opencl-c-headers libpangocairo-1.0-0 fonts-dejavu-core
              libpng-dev zlib1g-dev libjpeg-dev libwebp-dev libtiff-dev liblcms2-dev libexif-dev
              libavformat-dev libavcodec-dev libavdevice-dev libswscale-dev libswresample-dev"
     [test]="libgtest-dev libgmock-dev mesa-vulkan-drivers vulkan-validationlayers locales

@@ -11,7 +11,9 @@ def package(build):
 def test_apt_would_install_it_with_llvm_and_the_codecs(package, run):
     assert "Inst pixweld" in run("apt-get", "install", "--simulate", package)
     needs = run("dpkg-deb", "--field", package, "Depends")
-    assert all(name in needs for name in ("libllvm", "libjpeg", "libpng", "libavformat"))
+    assert all(
+        name in needs for name in ("libllvm", "libjpeg", "libpng", "libavformat", "libpango")
+    )
 
 
 def test_its_command_filters_a_photo(package, run, photo, tmp_path, check_inverted):
