@@ -1,8 +1,7 @@
 #include "console.h"
+#include "nearest_name.h"
 #include "option_kinds.h"
 #include "usage.h"
-
-#include <numeric>
 
 namespace cli {
 namespace {
@@ -38,6 +37,13 @@ constexpr const char* view_examples = R"(Examples:
 
 This runs the optional program pixweld-view, which lies beside pixweld, with
 the same arguments. 'pixweld view --help' lists all of its options.)";
+
+constexpr const char* sheet_examples = R"(Examples:
+  pixweld sheet -i photo.jpg -o all.png
+  pixweld sheet -i photo.jpg --family blend -i texture.png -o blends.png
+  pixweld sheet -i photo.jpg --sweep swirl.angle -o sweep.png
+  pixweld sheet -i photo.jpg -f sepia,blur --sweep blur.sigma=1,4,16 -o sweep.png
+  pixweld sheet -i photo.jpg -f shader=my.glsl --sweep gain=0..2 -o sweep.png)";
 
 constexpr const char* completion_examples = R"(Examples:
   source <(pixweld completion bash)
@@ -172,6 +178,10 @@ void add_max_pixels(CLI::App& app, Options& options) {
                "Refuse larger input files (default: 2^31 in strips, else 2^28)");
 }
 
+void add_effort(CLI::App& app, Options& options) {
+    add_number(app, "--effort", options.effort, 9, "1 to 9: more time for smaller files");
+}
+
 void add_tiling(CLI::App& app, Options& options) {
     app.add_option_function<std::string>(
            "--memory", [&options](const std::string& text) { options.memory = parse_memory(text); },
@@ -204,7 +214,7 @@ void add_filtering(CLI::App& app, Options& options, bool takes_many_devices) {
     add_number(app, "--quality", options.quality, 100,
                "Of JPEG, WebP and video, 1 to 100 (default: 90)");
     app.add_flag("--lossless", options.lossless, "Write lossless WebP or video");
-    add_number(app, "--effort", options.effort, 9, "1 to 9: more time for smaller files");
+    add_effort(app, options);
     add_choice<pxw_format>(app, "--depth", options.depth,
                            {{"8", PXW_U8}, {"16", PXW_U16}, {"16f", PXW_F16}, {"32f", PXW_F32}},
                            "Bits in a sample (default: as the inputs)");
@@ -298,6 +308,37 @@ void add_bake(CLI::App& app, Options& options) {
     add_engine(app, options);
 }
 
+void add_sheet(CLI::App& app, Options& options) {
+    SheetOptions& sheet = options.sheet;
+    add_paths(app, "-i,--input", options.inputs, "The picture; again for filters' further inputs");
+    add_paths(app, "-o,--output", options.outputs, "The sheet");
+    CLI::Option* family = add_repeated(app, "--family", "NAME", sheet.families, std::identity(),
+                                       "Only the filters of this family; may be repeated");
+    CLI::Option* sweep = app.add_option("--sweep", sheet.sweep,
+                                        "Vary one parameter, over its range or =A,B,C or =FROM..TO")
+                             ->type_name("NODE.KEY")
+                             ->excludes(family);
+    add_number(app, "--steps", sheet.steps, SheetOptions::most_steps,
+               "Values in a sweep's range (default: 9)")
+        ->needs(sweep);
+    add_number(app, "--cell", sheet.cell_side, 4096,
+               "A picture's longer side (default: 240, or 360 in a sweep)");
+    add_number(app, "--columns", sheet.columns, 1024, "Cells in a row (default: to suit a screen)");
+    add_choice<std::optional<bool>>(
+        app, "--filter-at", sheet.filters_full_size, {{"cell", false}, {"full", true}},
+        "The size that is filtered (default: cell, or full in a sweep)");
+    app.add_flag("--no-labels", sheet.no_labels, "Draw no text, and so need no fonts");
+    add_form(app, "--json", options, PXW_FORM_JSON, "Print each cell's place, words and graph");
+    add_max_pixels(app, options);
+    add_engine(app, options);
+
+    app.option_defaults()->group("Encoding");
+    add_number(app, "--quality", options.quality, 100, "Of JPEG and WebP, 1 to 100 (default: 90)");
+    app.add_flag("--lossless", options.lossless, "Write lossless WebP");
+    add_effort(app, options);
+    app.footer(sheet_examples);
+}
+
 /// For the man page and the shells alone: main hands the arguments over unread.
 void add_view(CLI::App& program, Options& options) {
     CLI::App& app = *program.add_subcommand("view", "Open a window, to see a graph and change it");
@@ -319,6 +360,8 @@ void add_commands(CLI::App& app, Options& options) {
     add_batch(add("batch", Command::Batch, "Filter folders of images, skipping what is done"),
               options);
     add_view(app, options);
+    add_sheet(add("sheet", Command::Sheet, "Make a contact sheet of filters, or of a parameter"),
+              options);
 
     CLI::App& filters = add("filters", Command::Filters, "List the filters, or describe one");
     filters.add_option("name", options.filter_name, "A filter, or shader=FILE")->type_name("NAME");
@@ -377,19 +420,6 @@ CommandUsage usage_of(const CLI::App& app) {
     return usage;
 }
 
-size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), size_t{0});
-    for (const char letter : a) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= b.size(); ++j) {
-            const size_t changed = std::exchange(diagonal, row[j]) + (letter == b[j - 1] ? 0 : 1);
-            row[j] = std::min({changed, row[j] + 1, row[j - 1] + 1});
-        }
-    }
-    return row.back();
-}
-
 [[noreturn]] void fail_unknown_word(const CLI::App& app, const std::string& argument) {
     const std::string word = argument.substr(0, argument.find('='));
     std::vector<std::string> names;
@@ -402,15 +432,9 @@ size_t edit_distance(std::string_view a, std::string_view b) {
             names.push_back("--" + name);
         }
     }
-    std::string advice =
-        fmt::format("see 'pixweld {}--help'", wants_command ? "" : app.get_name() + " ");
-    size_t least = std::min<size_t>(3, word.size());
-    for (const std::string& name : names) {
-        if (const size_t distance = edit_distance(word, name); distance < least) {
-            least = distance;
-            advice = fmt::format("did you mean '{}'?", name);
-        }
-    }
+    const std::string advice = suggest_name(
+        word, names,
+        fmt::format("see 'pixweld {}--help'", wants_command ? "" : app.get_name() + " "));
     const char* kind = word.starts_with('-') ? "unknown option"
                        : wants_command       ? "unknown command"
                                              : "unexpected argument";
@@ -426,6 +450,15 @@ void check_command(const CLI::App& app) {
         every != nullptr && every->count() != 0) {
         if (text->count() + app.count("-g") + app.count("--set") + app.count("-o") != 0) {
             fail_usage("--every-filter takes no -f, -g, --set or -o");
+        }
+    } else if (const CLI::Option* sweep = app.get_option_no_throw("--sweep"); sweep != nullptr) {
+        const size_t graphs = text->count() + app.count("-g");
+        if (sweep->count() == 0 && graphs + app.count("--set") != 0) {
+            fail_usage("with -f, -g or --set, say which parameter to vary: --sweep NODE.KEY");
+        }
+        if (graphs > 1) {
+            fail_usage(
+                "sheet takes one graph: either -f TEXT or -g FILE. Join filters with commas.");
         }
     } else if (text != nullptr && text->count() + app.count("-g") != 1) {
         fail_usage("{} needs one graph: either -f TEXT or -g FILE. Join filters with commas.",

@@ -7,6 +7,7 @@ namespace cli {
 /// These two give false if some files failed, which they have reported.
 bool run_command(const Options& options);
 bool batch_command(const Options& options);
+void sheet_command(const Options& options);
 void cameras_command();
 void bake_command(const Options& options);
 void bench_command(const Options& options);

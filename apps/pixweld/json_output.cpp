@@ -2,6 +2,7 @@
 
 #include "batch_file.h"
 #include "bench_report.h"
+#include "sheet.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -245,6 +246,25 @@ std::string bench_json(const std::vector<FilterBench>& filters) {
     for (const FilterBench& one : filters) {
         Json& json = list.emplace_back(Json{{"filter", one.filter}});
         json.update(one.report ? report_json(*one.report) : Json{{"refusal", one.refusal}});
+    }
+    return dump(list);
+}
+
+std::string sheet_json(const Sheet& sheet) {
+    const auto rect_json = [](const pxw_rect& rect) {
+        return rect.width != 0 ? Json{rect.x, rect.y, rect.width, rect.height} : Json();
+    };
+    Json list = Json::array();
+    for (const SheetSection& section : sheet.sections) {
+        for (const SheetCell& cell : section.cells) {
+            list.push_back({{"heading", section.heading},
+                            {"label", cell.label},
+                            {"remarks", cell.remarks},
+                            {"graph", cell.graph_text},
+                            {"refusal", cell.picture ? Json() : Json(cell.refusal)},
+                            {"box", rect_json(cell.box)},
+                            {"picture", rect_json(cell.picture_area())}});
+        }
     }
     return dump(list);
 }

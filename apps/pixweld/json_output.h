@@ -7,6 +7,7 @@ namespace cli {
 struct BatchFile;
 struct BenchReport;
 struct FilterBench;
+struct Sheet;
 
 /// The fewest digits that give the same number, as a float if it is exactly one.
 std::string shortest_text(double number);
@@ -21,5 +22,6 @@ std::string batch_file_json(const BatchFile& file, const std::vector<std::string
                             const pxw_device_info* device);
 std::string bench_json(const BenchReport& report);
 std::string bench_json(const std::vector<FilterBench>& filters);
+std::string sheet_json(const Sheet& sheet);
 
 } // namespace cli

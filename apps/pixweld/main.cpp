@@ -19,6 +19,7 @@ bool carry_out(const cli::Options& options) {
         cli::run_video(options);
         break;
     case cli::Command::Batch: return cli::batch_command(options);
+    case cli::Command::Sheet: cli::sheet_command(options); break;
     case cli::Command::Cameras: cli::cameras_command(); break;
     case cli::Command::Filters: cli::filters_command(options); break;
     case cli::Command::Devices: cli::devices_command(options); break;

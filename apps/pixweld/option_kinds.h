@@ -3,18 +3,11 @@
 
 #include "errors.h"
 #include "options.h"
+#include "parse_number.h"
 
 #include <CLI/CLI.hpp>
 
-#include <charconv>
-
 namespace cli {
-
-template <typename T> bool parse_number(std::string_view text, T& number) {
-    const char* end = text.data() + text.size();
-    const std::from_chars_result result = std::from_chars(text.data(), end, number);
-    return result.ec == std::errc() && result.ptr == end;
-}
 
 inline pxw_format parse_format(const std::string& name, const char* option) {
     pxw_format format = 0;

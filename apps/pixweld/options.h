@@ -11,6 +11,7 @@ namespace cli {
 enum class Command : uint8_t {
     Run,
     Batch,
+    Sheet,
     Filters,
     Devices,
     Cameras,
@@ -25,6 +26,8 @@ enum class Command : uint8_t {
 struct Size {
     uint32_t width;
     uint32_t height;
+
+    bool operator==(const Size&) const = default;
 };
 
 struct Setting {
@@ -96,6 +99,20 @@ struct BatchOptions {
     std::vector<std::string> devices;
 };
 
+struct SheetOptions {
+    static constexpr uint32_t most_steps = 256;
+
+    std::vector<std::string> families;
+    std::optional<std::string> sweep;
+    uint32_t steps = 0; ///< This and the next two are 0 if they were not given.
+    uint32_t cell_side = 0;
+    uint32_t columns = 0;
+    std::optional<bool> filters_full_size;
+    bool no_labels = false;
+
+    [[nodiscard]] uint32_t steps_or_default() const { return steps != 0 ? steps : 9; }
+};
+
 enum class Shell : uint8_t { Bash, Zsh, Fish };
 
 /// What the command line asked for. Each command takes only some of it.
@@ -137,6 +154,7 @@ struct Options {
     VideoOptions video;
     BakeOptions bake;
     BatchOptions tree;
+    SheetOptions sheet;
     Shell shell = Shell::Bash;
 
     std::vector<Size> sizes;

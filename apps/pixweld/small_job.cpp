@@ -20,26 +20,38 @@ bool may_have_a_users_filter(const std::string& graph_text, const Options& optio
            !options.filter_folders.empty() || std::getenv("PIXWELD_FILTER_PATH") != nullptr;
 }
 
-bool is_small(const Stills& stills, const Options& options) {
+bool may_choose_the_cpu(const std::string& graph_text, const Options& options) {
+    return options.backend == "auto" && options.device.empty() && !options.validate &&
+           !may_have_a_users_filter(graph_text, options);
+}
+
+/// 0 if they are not all decoded in time.
+uint64_t count_pixels(const Stills& stills, const Options& options) {
     const auto deadline = std::chrono::steady_clock::now() + longest_wait;
     uint64_t pixels = 0;
     for (const std::shared_future<Decoded>& still : stills) {
         if (!still.valid() || still.wait_until(deadline) != std::future_status::ready) {
-            return false;
+            return 0;
         }
         const pixweld::Frame frame = input_frame(still.get().image, options);
         pixels += uint64_t{frame.width} * frame.height;
     }
-    return pixels > 0 && pixels <= pixels_for_a_thread * thread_count(options);
+    return pixels;
 }
 
 } // namespace
 
 pixweld::Context open_context_for(const std::vector<Job>& jobs, const Stills& stills,
                                   const std::string& graph_text, const Options& options) {
-    if (options.backend == "auto" && options.device.empty() && !options.validate &&
-        jobs.size() == 1 && !may_have_a_users_filter(graph_text, options) &&
-        is_small(stills, options)) {
+    return jobs.size() == 1 && may_choose_the_cpu(graph_text, options)
+               ? open_context_for(count_pixels(stills, options), graph_text, options)
+               : open_context(options);
+}
+
+pixweld::Context open_context_for(uint64_t pixels, const std::string& graph_text,
+                                  const Options& options) {
+    if (may_choose_the_cpu(graph_text, options) && pixels > 0 &&
+        pixels <= pixels_for_a_thread * thread_count(options)) {
         Options on_cpu = options;
         on_cpu.backend = "cpu";
         try {

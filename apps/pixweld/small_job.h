@@ -9,4 +9,8 @@ namespace cli {
 pixweld::Context open_context_for(const std::vector<Job>& jobs, const Stills& stills,
                                   const std::string& graph_text, const Options& options);
 
+/// The same, for work that is known to come to this many pixels.
+pixweld::Context open_context_for(uint64_t pixels, const std::string& graph_text,
+                                  const Options& options);
+
 } // namespace cli

@@ -29,6 +29,9 @@ CASES = {
     "pixweld run --threads my": "",
     "pixweld batch -o fo": "lder/",
     "pixweld batch -f null my": "_table.cube",
+    "pixweld sh": "eet",
+    "pixweld sheet --no-l": "abels",
+    "pixweld sheet --filter-at f": "ull",
     "pixweld vi": "ew",
     "pixweld view -i my": "_table.cube",
     "pixweld view -f vigne": "tte",
@@ -118,7 +121,7 @@ def test_man_page_has_every_option_and_filter():
     )
     assert shown.stderr == ""
     sections = dict(re.findall(r"^(\S.*)\n((?:\n| .*\n)*)", shown.stdout, re.MULTILINE))
-    for command in ("run", "batch", "bench"):
+    for command in ("run", "batch", "sheet", "bench"):
         options = set(re.findall(r"--[a-z-]+", pixweld(f"{command} --help").stdout))
         assert options == set(re.findall(r"--[a-z-]+", sections[f"pixweld {command}"]))
     assert "pixweld batch 'scans/**/*.tif'" in sections["pixweld batch"]

@@ -148,6 +148,31 @@ def test_a_frame_whose_size_wraps_32_bits_is_refused():
     )
 
 
+def sweep_brightness(*more):
+    """The sheet, and its cells but for the original."""
+    line = ("sheet", "-i", "in.png", "--sweep", "brightness=-0.2,0.2", "-o", "sheet.png", "--json")
+    cells = json.loads(pixweld(*line, "--backend", BACKEND, *more).stdout)
+    return pixels_of("sheet.png"), cells[1:]
+
+
+def test_a_sheet_has_its_pictures():
+    page, cells = sweep_brightness("--cell", "16", "--no-labels")
+    for cell, added in zip(cells, (-51, 51), strict=True):
+        x, y, width, height = cell["picture"]
+        wanted = np.clip(PIXELS.astype(int) + added, 0, 255)
+        assert np.array_equal(page[y : y + height, x : x + width], wanted)
+
+
+@pytest.mark.skipif(not IS_WINDOWS, reason="the Arm libraries do not include Pango")
+def test_a_sheet_has_its_labels():
+    page, cells = sweep_brightness()
+    signed, plain = (
+        page[y + height :, x : x + width, 0] > 128
+        for x, y, width, height in (cell["box"] for cell in cells)
+    )
+    assert 0 < plain.sum() < signed.sum() < signed.size / 20
+
+
 def test_devices_are_listed_as_json():
     backends = {device["backend"] for device in json.loads(pixweld("devices", "--json").stdout)}
     assert backends >= {"vulkan", "reference"}
