@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <ctime>
 #include <deque>
 
 namespace {
@@ -15,19 +16,29 @@ constexpr uint32_t side = 8;
 constexpr uint32_t in_flight = 4;
 constexpr int frames = 500;
 
+/// Without the first round, which warms up.
+void print(const char* name, const char* clock, std::vector<double> times) {
+    times.erase(times.begin());
+    std::ranges::sort(times);
+    std::printf("%-24s %-12s %8.1f us (%.1f to %.1f)\n", name, clock, times[10], times[2],
+                times[18]);
+}
+
 void report(const char* name, const std::function<void(int)>& frame) {
-    std::vector<double> times;
+    std::vector<double> wall;
+    std::vector<double> busy;
     for (int round = 0; round < 1 + 21; ++round) {
         const auto start = std::chrono::steady_clock::now();
+        const std::clock_t ticks = std::clock();
         for (int i = 0; i < frames; ++i) {
             frame(i);
         }
         const auto time = std::chrono::steady_clock::now() - start;
-        times.push_back(std::chrono::duration<double, std::micro>(time).count() / frames);
+        wall.push_back(std::chrono::duration<double, std::micro>(time).count() / frames);
+        busy.push_back(1e6 * static_cast<double>(std::clock() - ticks) / CLOCKS_PER_SEC / frames);
     }
-    times.erase(times.begin());
-    std::ranges::sort(times);
-    std::printf("%-24s %8.1f us (%.1f to %.1f)\n", name, times[10], times[2], times[18]);
+    print(name, "wall clock", wall);
+    print(name, "processor", busy);
 }
 
 void measure(const char* backend) {
