@@ -15,7 +15,18 @@ struct Walk {
     std::vector<std::array<int, 2>> steps;
     uint32_t pixel_bytes;
     bool includes_end;
+    bool takes_detour = false;
 };
+
+/// The same column, by way of something that a branch chooses and that cancels out.
+Value by_detour(KernelBuilder& k, Value x, Value round) {
+    k.begin_if(k.op(Op::Lt, round, k.i32(2)), true);
+    const Value read = k.lane(Type::I32, k.fetch(0, round, round), 0);
+    k.begin_else();
+    k.end_if();
+    const Value chosen = k.phi(read, round);
+    return k.add(k.add(k.mul(chosen, k.i32(3)), x), k.mul(chosen, k.i32(-3)));
+}
 
 /// Sums the taps from parameter 0 to parameter 1, each squared and times i, onto the own pixel.
 ir::PixelKernel walking_kernel(const Walk& walk) {
@@ -29,7 +40,8 @@ ir::PixelKernel walking_kernel(const Walk& walk) {
     k.loop_while(k.op(walk.includes_end ? Op::Le : Op::Lt, i, end));
     Value sum = total;
     for (const auto [across, down] : walk.steps) {
-        const Value x = k.add(k.x(), k.mul(i, k.i32(across)));
+        const Value column = k.add(k.x(), k.mul(i, k.i32(across)));
+        const Value x = walk.takes_detour ? by_detour(k, column, i) : column;
         const Value tap = k.lane(Type::I32, k.fetch(0, x, k.add(k.y(), k.mul(i, k.i32(down)))), 0);
         for (const int part : {0xFF, 0xFF00, -0x10000}) { // As three channels would be.
             sum = k.add(sum, k.mul(k.op(Op::And, k.mul(tap, tap), k.i32(part)), i));
@@ -64,7 +76,8 @@ Image walked(const Walk& walk, const Image& input, int first, int end) {
 TEST_P(Backend, LoopsAlongRowsAndColumnsSumTheirTaps) {
     const std::vector<Walk> walks = {{{{1, 0}}, 4, false},          {{{0, 1}}, 8, true},
                                      {{{0, 1}}, 2, false},          {{{1, 0}, {-1, 0}}, 1, true},
-                                     {{{0, -1}, {1, 0}}, 4, false}, {{{1, 1}, {2, 0}}, 4, true}};
+                                     {{{0, -1}, {1, 0}}, 4, false}, {{{1, 1}, {2, 0}}, 4, true},
+                                     {{{1, 0}}, 4, true, true}};
     std::mt19937 random(5);
     const auto between = [&](int low, int high) {
         return std::uniform_int_distribution(low, high)(random);

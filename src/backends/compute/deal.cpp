@@ -30,7 +30,7 @@ uint32_t private_words(const ir::Function& body) {
     return words;
 }
 
-void keep_those_that_fit(Slides& slides, const ir::Structure& structure) {
+void keep_those_that_fit(ir::Slides& slides, const ir::Structure& structure) {
     Value length = 0;
     std::erase_if(slides, [&](const auto& entry) {
         length += structure.region(entry.first).end - entry.first;
@@ -42,6 +42,11 @@ bool writes_whole_words(const ir::PixelKernel& kernel) {
     return std::ranges::all_of(kernel.planes, [](const ir::PlaneUse& plane) {
         return !plane.written || (plane.pixel_bytes % 4 == 0 && !plane.in_row_pairs);
     });
+}
+
+/// A run of these is four accesses, and in each one a warp would touch every fourth pixel.
+bool has_widest_pixels(const ir::PixelKernel& kernel) {
+    return std::ranges::count(kernel.planes, 16U, &ir::PlaneUse::pixel_bytes) > 0;
 }
 
 /// Whether pixels that differ only in that place may take different branches or loops.
@@ -69,8 +74,8 @@ bool is_stencil(const ir::Function& body) {
     });
 }
 
-Deal deal_along(const Slide& slide, const ir::PixelKernel& kernel, const ir::Structure& structure,
-                const PixelShape& shape) {
+Deal deal_along(const ir::Slide& slide, const ir::PixelKernel& kernel,
+                const ir::Structure& structure, const PixelShape& shape) {
     Deal deal = {.threads = {shape.threads_across, shape.threads_down}};
     if (slide.axis == 1 && !writes_whole_words(kernel)) {
         deal.across = deal.down = run_pixels;
@@ -89,7 +94,7 @@ Deal deal_along(const Slide& slide, const ir::PixelKernel& kernel, const ir::Str
 } // namespace
 
 Deal choose_deal(const ir::PixelKernel& kernel, const ir::Structure& structure,
-                 const PixelShape& shape, Slides& slides) {
+                 const PixelShape& shape, ir::Slides& slides) {
     const ir::Function& body = kernel.body;
     const bool is_long = body.size() > longest_unrolled_kernel;
     const bool has_groups = kernel.group.threads[0] != 0;
@@ -125,6 +130,10 @@ Deal choose_deal(const ir::PixelKernel& kernel, const ir::Structure& structure,
     if (fetches && !is_long && !slides.empty() && writes_whole_words(kernel) &&
         splits(body, structure, Op::PixelX) && !splits(body, structure, Op::PixelY)) {
         deal.down = 4; // They share the loops that differ from column to column.
+        return deal;
+    }
+    if (has_widest_pixels(kernel) && writes_whole_words(kernel) && !is_long && !has_large_arrays) {
+        deal.down = 4;
         return deal;
     }
     deal.across = run_pixels;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/compute/pixel_schedule.h"
-#include "backends/compute/slides.h"
+#include "ir/slides.h"
 
 namespace pxw::backend::compute {
 
@@ -17,7 +17,7 @@ struct Deal {
 
 /// Drops the Slides that the deal has no use for.
 Deal choose_deal(const ir::PixelKernel& kernel, const ir::Structure& structure,
-                 const PixelShape& shape, Slides& slides);
+                 const PixelShape& shape, ir::Slides& slides);
 
 /// Whether a pixel past the frame, by seeing its PixelX or PixelY, could index out of range or loop
 /// without end.

@@ -13,8 +13,8 @@ using ir::Region;
 using ir::Type;
 using ir::Value;
 
-Jammer::Jammer(const ir::PixelKernel& kernel, const ir::Structure& structure, const Slides& slides,
-               const Deal& deal)
+Jammer::Jammer(const ir::PixelKernel& kernel, const ir::Structure& structure,
+               const ir::Slides& slides, const Deal& deal)
     : source_(kernel.body), structure_(structure), slides_(slides), deal_(deal),
       lanes_(deal.is_rolled ? 1 : deal.across * deal.down), is_from_window_(source_.size(), false),
       copies_(source_.code.size() * lanes_),

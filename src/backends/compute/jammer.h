@@ -11,7 +11,7 @@ namespace pxw::backend::compute {
 /// Unroll-and-jam. A lane is one of the thread's pixels, counted along its rows.
 class Jammer {
 public:
-    Jammer(const ir::PixelKernel& kernel, const ir::Structure& structure, const Slides& slides,
+    Jammer(const ir::PixelKernel& kernel, const ir::Structure& structure, const ir::Slides& slides,
            const Deal& deal);
 
     ir::Function build();
@@ -28,7 +28,7 @@ private:
 
     /// One tap of a Slide for one line of lanes: what earlier rounds read, oldest first.
     struct Window {
-        Slide::Tap tap;
+        ir::Slide::Tap tap;
         uint32_t first_lane;
         std::deque<Value> values;
     };
@@ -36,7 +36,7 @@ private:
     /// A Slide being copied.
     struct Sliding {
         const ir::Region& loop;
-        const Slide& slide;
+        const ir::Slide& slide;
         Lanes lanes;
         uint32_t length; ///< Of a window with its newest value, and so the rounds to unroll.
         std::vector<Window> windows = {};
@@ -77,7 +77,7 @@ private:
     void copy_loop(const ir::Region& region, Lanes lanes);
 
     // In sliding_loops.cpp.
-    [[nodiscard]] uint32_t lanes_along(const Slide& slide) const {
+    [[nodiscard]] uint32_t lanes_along(const ir::Slide& slide) const {
         return slide.axis == 0 ? deal_.across : deal_.down;
     }
     /// Replaces the present copies of the loop's results, always in one order.
@@ -88,7 +88,7 @@ private:
         }
     }
     std::vector<Value> results_of(const Sliding& sliding);
-    void copy_sliding(const ir::Region& loop, const Slide& slide, Lanes lanes);
+    void copy_sliding(const ir::Region& loop, const ir::Slide& slide, Lanes lanes);
     Value rounds_left(const Sliding& sliding);
     void run_rounds(Sliding sliding, Value count);
     void run_last_rounds(Sliding& sliding, Value count);
@@ -107,7 +107,7 @@ private:
 
     const ir::Function& source_;
     const ir::Structure& structure_;
-    const Slides& slides_;
+    const ir::Slides& slides_;
     Deal deal_;
     uint32_t lanes_;
     std::vector<bool> varying_;

@@ -14,7 +14,7 @@ ComputeKernel schedule(const ir::PixelKernel& given, const PixelShape& shape) {
         kernel.body = with_rounded_products(kernel.body, Products::InSums);
     }
     const ir::Structure structure(kernel.body);
-    Slides slides = find_slides(kernel.body, structure);
+    ir::Slides slides = ir::find_slides(kernel.body, structure);
     const Deal deal = choose_deal(kernel, structure, shape, slides);
 
     Jammer jammer(kernel, structure, slides, deal);

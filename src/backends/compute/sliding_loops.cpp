@@ -7,7 +7,7 @@ using ir::Region;
 using ir::Type;
 using ir::Value;
 
-void Jammer::copy_sliding(const Region& loop, const Slide& slide, Lanes lanes) {
+void Jammer::copy_sliding(const Region& loop, const ir::Slide& slide, Lanes lanes) {
     for (const Value carried : loop.results) {
         define(carried, lanes, [&](uint32_t lane) { return argument(carried, 0, lane); });
     }
@@ -18,7 +18,7 @@ void Jammer::copy_sliding(const Region& loop, const Slide& slide, Lanes lanes) {
         return;
     }
     for (uint32_t line = 0; line < lanes_ / sliding.length; ++line) {
-        for (const Slide::Tap& tap : slide.taps) {
+        for (const ir::Slide::Tap& tap : slide.taps) {
             sliding.windows.push_back({tap, slide.axis == 0 ? line * sliding.length : line, {}});
             is_from_window_[tap.value] = true;
         }

@@ -5,6 +5,7 @@
 #include "backends/cpu/planes.h"
 #include "core/error.h"
 #include "ir/loop_watch.h"
+#include "ir/slides.h"
 
 #include <algorithm>
 
@@ -63,6 +64,7 @@ public:
     KernelPrinter(const ir::PixelKernel& kernel, uint32_t first_staged, InstructionSet set)
         : kernel_(kernel), function_(kernel.body), structure_(function_),
           varying_(ir::find_varying(function_, structure_, differs_among_lanes)),
+          slides_(ir::find_slides(function_, structure_)),
           w_(set, choose_parts(kernel, first_staged, set)), planes_(w_, kernel, first_staged),
           memories_(w_, function_), regs_(function_.size()), quads_(function_.size()) {}
 
@@ -124,6 +126,9 @@ private:
                 value = region.end;
             } else if (op != Op::Const && op != Op::Phi && op != Op::Carried) {
                 print_instruction(value);
+                if (const auto found = inherited_.find(value); found != inherited_.end()) {
+                    regs_[value] = w_.with_last_part(found->second, regs_[value]);
+                }
             }
         }
     }
@@ -289,11 +294,53 @@ private:
         w_.begin_block(paid);
     }
 
+    /// Along a row, a round's taps are those of the round before, moved by a lane, so only the last
+    /// part is read. With AVX-512 that pays, since an unaligned load touches two cache lines.
+    [[nodiscard]] std::vector<Value> sliding_taps(const ir::Region& loop) const {
+        std::vector<Value> taps;
+        const auto slide = slides_.find(loop.begin);
+        if (w_.set() == InstructionSet::Avx512 && w_.parts() > 1 && slide != slides_.end() &&
+            slide->second.axis == 0) {
+            for (const auto& [tap, is_sum] : slide->second.taps) {
+                if (is_sum && function_[tap].type != ir::Type::Bool) {
+                    taps.push_back(tap);
+                }
+            }
+        }
+        return taps;
+    }
+
+    /// Prints a value of the loop's first round before the loop, with all that it needs.
+    void print_ahead(const ir::Region& loop, Value value, std::set<Value>& printed) {
+        if (value == ir::no_value || value < loop.begin || function_[value].op == Op::Const ||
+            !printed.insert(value).second) {
+            return;
+        }
+        if (function_[value].op == Op::Carried) {
+            regs_[value] = arg(value, 0);
+            return;
+        }
+        if (function_[value].op ==
+            Op::Phi) { // It cancels out of a sum, or the tap would not slide.
+            regs_[value] = Writer::zero({llvm_type(function_[value].type), ""});
+            return;
+        }
+        for (const Value needed : function_[value].args) {
+            print_ahead(loop, needed, printed);
+        }
+        print_instruction(value);
+    }
+
     /// In a varying loop, a lane that has left keeps its carried values until the last lane leaves.
     void print_loop(const ir::Region& region) {
         const bool is_masked = varying_[region.begin];
         const std::optional<Reg> outer = mask_;
         const std::vector<Reg> firsts = results_from(region, 0);
+        const std::vector<Value> taps = sliding_taps(region);
+        std::set<Value> printed;
+        for (const Value tap : taps) {
+            print_ahead(region, tap, printed);
+        }
         const std::string before = w_.label();
         const std::string head = w_.new_label("loop");
         const std::string body = w_.new_label("body");
@@ -306,6 +353,11 @@ private:
         for (size_t i = 0; i < firsts.size(); ++i) {
             nexts.push_back(w_.promise(firsts[i]));
             regs_[region.results[i]] = w_.phi(firsts[i], before, nexts[i], again);
+        }
+        std::map<Value, Reg> handed_on;
+        for (const Value tap : taps) {
+            handed_on[tap] = w_.promise(regs_[tap]);
+            inherited_[tap] = w_.phi(regs_[tap], before, handed_on[tap], again);
         }
         const Reg staying = w_.promise(in_row_);
         if (is_masked) {
@@ -332,6 +384,9 @@ private:
             const Reg& next = arg(carried, 1);
             w_.fulfil(nexts[i], is_masked ? w_.select(staying, next, regs_[carried]) : next);
         }
+        for (const auto& [tap, next] : handed_on) {
+            w_.fulfil(next, w_.slid(regs_[tap]));
+        }
         w_.jump(head);
         w_.begin_block(after);
         mask_ = outer;
@@ -341,6 +396,8 @@ private:
     const ir::Function& function_;
     ir::Structure structure_;
     std::vector<bool> varying_;
+    ir::Slides slides_;
+    std::map<Value, Reg> inherited_; ///< For sliding taps, what the round before left.
     Writer w_;
     Planes planes_;
     Memories memories_;

@@ -105,6 +105,26 @@ Reg Writer::first_of_each_part(const Reg& reg) {
     return define(reg.type, false, fmt::format("extractelement {}, i32 0", typed(reg)));
 }
 
+Reg Writer::with_last_part(const Reg& most, const Reg& last) {
+    Reg joined = promise(most);
+    for (uint32_t part = 0; part < parts_; ++part) {
+        fulfil(part_of(joined, part), part_of(part + 1 < parts_ ? most : last, part));
+    }
+    return joined;
+}
+
+Reg Writer::slid(const Reg& reg) {
+    std::vector<uint32_t> indexes(lanes());
+    std::iota(indexes.begin(), indexes.end(), 1);
+    Reg moved = promise(reg);
+    for (uint32_t part = 0; part < parts_; ++part) {
+        line(fmt::format("{} = shufflevector {}, {}, {}", part_of(moved, part).name,
+                         typed(part_of(reg, part)), typed(part_of(reg, (part + 1) % parts_)),
+                         index_vector(indexes)));
+    }
+    return moved;
+}
+
 Reg Writer::any(const Reg& mask) {
     Reg joined = part_of(mask, 0);
     for (uint32_t part = 1; part < parts_; ++part) {

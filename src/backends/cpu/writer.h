@@ -56,6 +56,10 @@ public:
     Reg first_lane(const Reg& reg);
     /// A scalar that differs from part to part.
     Reg first_of_each_part(const Reg& reg);
+    /// The parts of `most`, but for the last, which is that of `last`.
+    Reg with_last_part(const Reg& most, const Reg& last);
+    /// Each lane has what the next one had, in all parts but the last.
+    Reg slid(const Reg& reg);
     /// A uniform i1.
     Reg any(const Reg& mask);
 

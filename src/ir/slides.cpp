@@ -1,16 +1,11 @@
-#include "backends/compute/slides.h"
+#include "ir/slides.h"
 
 #include "ir/linear.h"
 
 #include <algorithm>
 
-namespace pxw::backend::compute {
+namespace pxw::ir {
 namespace {
-
-using ir::Inst;
-using ir::no_value;
-using ir::Op;
-using ir::Value;
 
 /// Each is a register for each of a thread's pixels.
 constexpr size_t most_taps = 8;
@@ -25,10 +20,9 @@ enum class Motion : uint8_t { Still, BySum, ByDifference, Other };
 
 class SlideFinder {
 public:
-    SlideFinder(const ir::Function& body, const ir::Structure& structure)
+    SlideFinder(const Function& body, const Structure& structure)
         : body_(body), structure_(structure),
-          forms_(ir::linear_forms(body)), along_{varying_with(Op::PixelX),
-                                                 varying_with(Op::PixelY)} {}
+          forms_(linear_forms(body)), along_{varying_with(Op::PixelX), varying_with(Op::PixelY)} {}
 
     Slides find() {
         Slides slides;
@@ -36,7 +30,7 @@ public:
             if (body_[value].op != Op::Loop || !is_counted(structure_.region(value))) {
                 continue;
             }
-            const ir::Region& loop = structure_.region(value);
+            const Region& loop = structure_.region(value);
             Slide& slide = slides[value] = {.counter = test_of(loop).args[0], .taps = {}};
             bool is_alike = !along_[0][value] && !along_[1][value];
             bool is_nested = false;
@@ -52,7 +46,7 @@ public:
             slide.is_short = loop.end - loop.begin <= longest_short_loop;
             slide.can_be_staged = !is_nested && !slide.taps.empty() && slide.taps.size() <= 4 &&
                                   std::ranges::all_of(slide.taps, [&](const Slide::Tap& tap) {
-                                      return tap.is_sum && body_[tap.value].type != ir::Type::Bool;
+                                      return tap.is_sum && body_[tap.value].type != Type::Bool;
                                   });
         }
         return slides;
@@ -60,30 +54,30 @@ public:
 
 private:
     [[nodiscard]] std::vector<bool> varying_with(Op place) const {
-        return ir::find_varying(body_, structure_, [&](const Inst& inst) {
+        return find_varying(body_, structure_, [&](const Inst& inst) {
             return inst.op == place || inst.op == Op::Own;
         });
     }
 
-    [[nodiscard]] const Inst& test_of(const ir::Region& loop) const {
+    [[nodiscard]] const Inst& test_of(const Region& loop) const {
         return body_[body_[loop.middle].args[0]];
     }
 
-    [[nodiscard]] bool is_counted(const ir::Region& loop) const {
+    [[nodiscard]] bool is_counted(const Region& loop) const {
         const Inst& test = test_of(loop);
         return loop.end - loop.begin <= longest_sliding_loop &&
                std::none_of(&body_[loop.begin], &body_[loop.middle],
-                            [](const Inst& inst) { return ir::has_effect(inst.op); }) &&
+                            [](const Inst& inst) { return has_effect(inst.op); }) &&
                std::any_of(&body_[loop.middle], &body_[loop.end],
                            [](const Inst& inst) { return inst.op == Op::Fetch; }) &&
                std::none_of(&body_[loop.begin + 1], &body_[loop.end],
                             [](const Inst& inst) { return inst.op == Op::Loop; }) &&
                (test.op == Op::Lt || test.op == Op::Le) && test.args[0] > loop.begin &&
-               ir::counts_up(body_, test.args[0]) &&
+               counts_up(body_, test.args[0]) &&
                (test.args[1] < loop.begin || body_[test.args[1]].op == Op::Const);
     }
 
-    std::vector<Slide::Tap> taps_of(const ir::Region& loop, const Slide& slide) {
+    std::vector<Slide::Tap> taps_of(const Region& loop, const Slide& slide) {
         std::vector<Slide::Tap> taps;
         first_ = loop.begin;
         motions_.assign(loop.end - first_, Motion::Other);
@@ -107,7 +101,7 @@ private:
             }
         }
         const bool can_carry = std::ranges::none_of(
-            taps, [&](const Slide::Tap& tap) { return body_[tap.value].type == ir::Type::Quad; });
+            taps, [&](const Slide::Tap& tap) { return body_[tap.value].type == Type::Quad; });
         const bool is_light = std::ranges::count(motions_, Motion::Other) <= most_unshared;
         return can_carry && is_light && taps.size() <= most_taps ? taps : std::vector<Slide::Tap>();
     }
@@ -132,7 +126,7 @@ private:
         }
         const bool is_table = inst.op == Op::Load && body_.memories[inst.imm].read_only;
         const bool is_tap = inst.op == Op::Fetch && value > structure_.region(first_).middle;
-        if (!ir::is_arithmetic(inst.op) && !is_tap && !is_table) {
+        if (!is_arithmetic(inst.op) && !is_tap && !is_table) {
             return Motion::Other;
         }
         if (const Motion motion = motion_of_sum(forms_[value], slide); motion != Motion::Other) {
@@ -149,7 +143,7 @@ private:
         return is_table && motion != Motion::Still ? Motion::Other : motion;
     }
 
-    [[nodiscard]] Motion motion_of_sum(const ir::Linear& form, const Slide& slide) const {
+    [[nodiscard]] Motion motion_of_sum(const Linear& form, const Slide& slide) const {
         const uint32_t place = form.pixel[slide.axis];
         const uint32_t count = form.times(slide.counter);
         const bool is_rest_still = std::ranges::all_of(form.others, [&](const auto& term) {
@@ -163,9 +157,9 @@ private:
                               : (count + place == 0 ? Motion::ByDifference : Motion::Other);
     }
 
-    const ir::Function& body_;
-    const ir::Structure& structure_;
-    std::vector<ir::Linear> forms_;
+    const Function& body_;
+    const Structure& structure_;
+    std::vector<Linear> forms_;
     std::array<std::vector<bool>, 2> along_; ///< For each axis, what differs along it.
     Value first_ = 0;                        ///< The Loop being looked at.
     std::vector<Motion> motions_;            ///< Of its values.
@@ -173,8 +167,9 @@ private:
 
 } // namespace
 
-Slides find_slides(const ir::Function& body, const ir::Structure& structure) {
-    return SlideFinder(body, structure).find();
+Slides find_slides(const Function& body, const Structure& structure) {
+    const bool has_loops = std::ranges::count(body.code, Op::Loop, &Inst::op) > 0;
+    return has_loops ? SlideFinder(body, structure).find() : Slides();
 }
 
-} // namespace pxw::backend::compute
+} // namespace pxw::ir
