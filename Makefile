@@ -5,20 +5,27 @@ CMAKE_FLAGS ?=
 PHOTO ?= examples/coffee.jpg
 # Debian's own, which sees the python3-* packages. The shell finds it, after set-up has run.
 PYTHON ?= $$(command -v /usr/bin/python3 || command -v python3)
+VIEWER = $(if $(findstring PIXWELD_VIEWER=OFF,$(CMAKE_FLAGS)),,viewer)
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DPython3_EXECUTABLE=$(PYTHON) $(CMAKE_FLAGS)
 WITH_PYTHON = -DPIXWELD_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON) \
     -Dnanobind_DIR=$$($(BUILD)/python-venv/bin/python -m nanobind --cmake_dir)
 
-.PHONY: all demo test lint bench bench-large clean
+.PHONY: all viewer demo test lint bench bench-large clean
 .PHONY: test-backends test-collections test-threads test-memory test-camera test-ffmpeg
 .PHONY: jar aar test-java
 .PHONY: windows arm64 armhf test-windows test-arm test-arm64 test-armhf install
 .NOTPARALLEL:
 
 all:
-	@scripts/setup.sh build
+	@scripts/setup.sh build $(VIEWER)
 	$(CONFIGURE) -B $(BUILD) -DPIXWELD_TESTS=OFF
 	cmake --build $(BUILD)
+
+# `all` builds it too, where it can. This fails if it cannot.
+viewer:
+	@scripts/setup.sh build viewer
+	$(CONFIGURE) -B $(BUILD) -DPIXWELD_VIEWER=ON
+	cmake --build $(BUILD) --target pixweld_view
 
 demo: all
 	$(BUILD)/bin/pixweld run -i "$(PHOTO)" -f hsv_adjust=hue_shift=40 -o $(BUILD)/demo.png --timings
@@ -32,7 +39,7 @@ python: $(BUILD)/python-venv
 	cmake --build $(BUILD) --target pixweld_python_package
 
 test: $(BUILD)/python-venv
-	@scripts/setup.sh build test python
+	@scripts/setup.sh build viewer test python
 	$(CONFIGURE) -B $(BUILD) -DPIXWELD_TESTS=ON $(WITH_PYTHON)
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --parallel $(shell getconf _NPROCESSORS_ONLN)
@@ -216,7 +223,7 @@ test-hosts:
 	scripts/tidy.sh $(BUILD) '/integrations/\|/tests/hosts/'
 
 lint: $(BUILD)/lint-venv python
-	@scripts/setup.sh build test lint
+	@scripts/setup.sh build viewer test lint
 	$(CONFIGURE) -B $(BUILD) -DPIXWELD_TESTS=ON
 	scripts/lint.sh $(BUILD)
 

@@ -1,0 +1,117 @@
+"""Opening, dropping, saving and copying, and what keeps work from being lost."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+from pictures import GAIN, PHOTO, assert_near, brightness, load, pixweld, save
+
+ODD = 'it\'s "100%s" ##é $(touch made) [a,b];c:d\\'
+INVERTING_TABLE = "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n"
+
+
+def result_of(graph_file):
+    pixweld("run", "-i", "photo.png", "-g", graph_file, "-o", "run.png", check=True)
+    return load("run.png")
+
+
+def test_files_of_each_kind_are_dropped(view):
+    Path("gain.glsl").write_text(GAIN)
+    Path("invert.cube").write_text(INVERTING_TABLE)
+    Path("look.txt").write_text("brightness=0.2")
+    Path("notes.pdf").write_text("no picture")
+    viewer = view(inputs=[])
+    assert viewer.text("empty").startswith("Drop a picture")
+    viewer.drop("photo.png")
+    assert_near(viewer.picture(), PHOTO, 0)
+    viewer.drop("gain.glsl", "invert.cube")
+    assert viewer.names("node") == ["gain", "invert"]
+    assert_near(viewer.picture(), 255 - PHOTO / 2)
+
+    viewer.drop("notes.pdf")
+    assert "notes.pdf" in viewer.text("failure")
+    assert_near(viewer.picture(), 255 - PHOTO / 2)
+
+    viewer.drop("look.txt")
+    assert viewer.text("dialog") == "Save the graph first?"
+    viewer.click("answer/Discard")
+    assert_near(viewer.picture(), brightness(PHOTO, 0.2))
+
+
+def test_a_file_is_opened_from_a_folder(view):
+    Path("more").mkdir()
+    save(f"more/{ODD}.png", 255 - PHOTO)
+    viewer = view()
+    viewer.click("open")
+    viewer.enter("nothing.png")
+    assert "There is no file" in viewer.text("file_problem")
+    viewer.click("file/more")
+    viewer.click(f"file/{ODD}.png")
+    viewer.click("accept")
+    assert viewer.text("input/0") == f"{ODD}.png"
+    assert_near(viewer.picture(), 255 - PHOTO, 0)
+
+
+def test_the_copied_command_and_the_saved_graph_keep_odd_names(view):
+    Path(ODD).mkdir()
+    Path(ODD, f"{ODD}.glsl").write_text(GAIN)
+    shutil.copy("photo.png", f"{ODD}.png")
+    viewer = view("brightness=0.1", inputs=[f"{ODD}.png"])
+    viewer.drop(Path(ODD, f"{ODD}.glsl"))
+    viewer.set("gain", "0.75")
+    wanted = brightness(PHOTO, 0.1) * 0.75
+
+    viewer.click("copy")
+    subprocess.run(["sh", "-c", viewer.screen.clipboard()], check=True)
+    assert_near(load(f"{ODD}-filtered.png"), wanted)
+    assert not Path("made").exists()
+    for name in ("look.json", "look.txt"):
+        viewer.save(name)
+        assert_near(result_of(name), wanted)
+
+
+def test_no_file_is_replaced_unasked_and_no_input_at_all(view):
+    by_hand = "# My notes.\nbrightness=0.1"
+    Path("look.txt").write_text(by_hand)
+    viewer = view("", "-g", "look.txt", "--set", "brightness.brightness=0.2")
+    viewer.press("ctrl+s")
+    viewer.press("Return")
+    assert viewer.text("dialog") == "Replace this file?"
+    viewer.press("Escape")
+    assert Path("look.txt").read_text() == by_hand
+
+    viewer.press("ctrl+s")
+    viewer.click("accept")
+    viewer.click("answer/Replace")
+    assert_near(result_of("look.txt"), brightness(PHOTO, 0.2))
+    viewer.set("brightness", "0.3")
+    viewer.press("ctrl+s")
+    assert_near(result_of("look.txt"), brightness(PHOTO, 0.3))
+    Path("look.txt").write_text(by_hand)
+    viewer.press("ctrl+s")
+    assert viewer.has("dialog"), "another program has changed the file"
+    viewer.click("cancel")
+
+    viewer.export("photo.png")
+    viewer.click("answer/Replace")
+    assert "the graph reads this file" in viewer.text("failure")
+    viewer.save("photo.png")
+    assert "use Export" in viewer.text("failure")
+    assert_near(load("photo.png"), PHOTO, 0)
+    viewer.export("out.xyz")
+    assert "out.xyz" in viewer.text("failure")
+    assert not Path("out.xyz").exists()
+
+
+def test_closing_asks_about_unsaved_changes(view):
+    viewer = view("brightness")
+    viewer.set("brightness", "0.2")
+    assert viewer.title().startswith("*photo.png")
+    viewer.screen.ask_to_close(viewer.window)
+    viewer.settle()
+    viewer.click("cancel")
+    viewer.press("ctrl+q")
+    viewer.click("answer/Save")
+    viewer.screen.press("Return")
+    assert viewer.process.wait() == 0
+    assert_near(result_of("photo-filtered.json"), brightness(PHOTO, 0.2))
