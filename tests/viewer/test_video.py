@@ -67,6 +67,20 @@ def test_play_pause_seek_and_step(view):
     viewer.until(lambda: grey(viewer) > 255 - level_of(40), "the video to start again")
 
 
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("long_sound.mkv", "-c:v copy -af apad=pad_dur=1"), ("plain.y4m", "-pix_fmt yuv444p")],
+)
+def test_seeking_ends_on_the_last_frame_and_steps_skip_none(view, name, options):
+    output_of(f"ffmpeg -v error -i clip.mp4 {options} {name}")
+    viewer = view(inputs=[name])
+    viewer.press("space", "Home")
+    viewer.click(viewer.place("seek", 1))
+    for frame in (49, 48, 47):
+        assert_near(grey(viewer), level_of(frame))
+        viewer.press("Left")
+
+
 def test_a_video_is_exported_whole_or_as_one_frame(view):
     viewer = view("color_invert", inputs=["clip.mp4"])
     viewer.press("space", "Home")

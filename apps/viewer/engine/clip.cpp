@@ -51,7 +51,9 @@ void Clip::stop() {
 
 void Clip::seek(double seconds) {
     const std::lock_guard lock(mutex_);
-    start_ = std::max(seconds, 0.0);
+    // Frames' times count from the start, in whole ticks.
+    const double tick = value_of(info_.time_base);
+    start_ = std::ceil(std::max(seconds, 0.0) / tick) * tick;
     is_interrupted_ = true;
     has_read_all_ = false;
     queue_.clear();

@@ -1,5 +1,6 @@
 #include "engine/player.h"
 
+#include <climits>
 #include <cmath>
 #include <filesystem>
 
@@ -57,7 +58,9 @@ Player::Player(const pixweld::Context& context, const std::vector<std::string>& 
 
 Player::Status Player::status() const {
     const std::lock_guard lock(mutex_);
-    return status_;
+    Status status = status_;
+    status.is_awaiting_frame = leader_ != nullptr && leader_->frames_wanted > 0;
+    return status;
 }
 
 std::vector<Picture> Player::pictures(const pixweld::Graph& graph) const {
@@ -137,6 +140,18 @@ void Player::jump(double seconds) {
     }
     status_.time = seconds;
     status_.is_seeking = true;
+    changes_before_jump_ = status_.changes;
+}
+
+void Player::end_jump() {
+    status_.is_seeking = false;
+    if (next_target_) {
+        jump(*std::exchange(next_target_, std::nullopt));
+    } else if (status_.changes == changes_before_jump_ && status_.time > 0) {
+        // The sound outlasts the pictures. Their last is found by reading on from further back.
+        jump(std::max(status_.time - std::max(status_.duration - status_.time, 0.25), 0.0));
+        leader_->frames_wanted = INT_MAX;
+    }
 }
 
 void Player::restart_clock() {
@@ -177,9 +192,8 @@ double Player::advance() {
             restart_clock();
         }
     }
-    status_.is_seeking = status_.is_seeking && leader_->frames_wanted > 0;
-    if (!status_.is_seeking && next_target_) {
-        jump(*std::exchange(next_target_, std::nullopt));
+    if (status_.is_seeking && leader_->frames_wanted == 0) {
+        end_jump();
     }
     status_.error.clear();
     for (Input& input : inputs_) {

@@ -14,10 +14,11 @@ public:
         bool is_live = false;
         bool is_playing = false;
         bool is_seeking = false;
-        double time = 0;      ///< In seconds.
-        double duration = 0;  ///< 0: unknown.
-        uint64_t changes = 0; ///< Counts the times that pictures() became another.
-        uint64_t cuts = 0;    ///< Counts the jumps in time.
+        bool is_awaiting_frame = false; ///< After a seek or a step.
+        double time = 0;                ///< In seconds.
+        double duration = 0;            ///< 0: unknown.
+        uint64_t changes = 0;           ///< Counts the times that pictures() became another.
+        uint64_t cuts = 0;              ///< Counts the jumps in time.
         std::string error = {};
     };
 
@@ -51,6 +52,7 @@ private:
 
     void head_for(double seconds);
     void jump(double seconds);
+    void end_jump();
     bool catch_up(Input& input, double seconds);
     void restart_clock();
 
@@ -64,6 +66,7 @@ private:
     Clock::time_point started_;
     double time_at_start_ = 0;
     std::optional<double> next_target_;
+    uint64_t changes_before_jump_ = 0;
 };
 
 } // namespace viewer

@@ -67,7 +67,7 @@ void Renderer::run() {
             error_ = error;
         }
         if (is_due || moment.is_playing != last.is_playing ||
-            moment.is_seeking != last.is_seeking || moment.error != last.error) {
+            moment.is_awaiting_frame != last.is_awaiting_frame || moment.error != last.error) {
             hooks_.on_news();
         }
         last = moment;

@@ -116,10 +116,10 @@ bool Session::is_up_to_date() const { return shown_ && shown_->stage->revision =
 
 bool Session::is_busy() const {
     const Player::Status status = player_->status();
-    const bool lags =
-        is_up_to_date() && error_.empty() && shown_->picture.owner &&
-        ((!status.is_playing && (status.is_seeking || shown_->moment.changes != status.changes)) ||
-         (is_comparing && !shown_->inputs.empty() && !shown_->original.texture));
+    const bool lags = is_up_to_date() && error_.empty() && shown_->picture.owner &&
+                      ((!status.is_playing &&
+                        (status.is_awaiting_frame || shown_->moment.changes != status.changes)) ||
+                       (is_comparing && !shown_->inputs.empty() && !shown_->original.texture));
     return is_compiling_ || is_rendering_ || lags || tasks_.is_busy();
 }
 
