@@ -96,6 +96,16 @@ def test_a_video_is_exported_whole_or_as_one_frame(view):
     assert streams.split() == [b"video", b"audio"]
 
 
+def test_raw_frames_take_their_shape_from_options(view):
+    output_of("ffmpeg -v error -i clip.mp4 -pix_fmt nv12 -f rawvideo clip.yuv")
+    viewer = view("", "--size", "64x48", "--format", "nv12", "--rate", "12.5", inputs=["clip.yuv"])
+    viewer.press("space", "Home", "Right")
+    assert viewer.text("time") == "0:00.08 / 0:04.00"
+    assert_near(grey(viewer), level_of(1))
+    viewer.export("out.y4m")
+    assert Path("out.y4m").read_bytes().startswith(b"YUV4MPEG2 W64 H48 F25:2 ")
+
+
 @contextlib.contextmanager
 def holding_up_readers(path):
     """With a lease on the file, whoever opens it waits. Gives a test of whether somebody does."""
