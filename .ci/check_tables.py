@@ -17,8 +17,8 @@ TOLERANCE = 1e-5
 def mapped(binary: Path, backend: str, graph: str, folder: Path, colors: bytes) -> bytes:
     """The graph runs in `folder`, so that it names its table with no escapes."""
     command = [str(binary), "run", "--backend", backend, "-i", "-", "-f", graph, "-o", "-"]
-    command += ["--input-container", "raw", "--container", "raw", "--format", "rgb32f"]
-    command += ["--pixel-format", "rgb32f", "--size", f"{len(colors) // 12}x1"]
+    command += ["--input-container", "raw", "--output-container", "raw", "--format", "rgb32f"]
+    command += ["--output-format", "rgb32f", "--size", f"{len(colors) // 12}x1"]
     return subprocess.run(
         command, input=colors, stdout=subprocess.PIPE, cwd=folder, timeout=120, check=True
     ).stdout

@@ -27,7 +27,7 @@ def beside_ffmpeg(pixweld: Path, picture: Path, scratch: Path) -> None:
     source, target = scratch / "in.yuv", scratch / "out.yuv"
     run = [pixweld, "run", "--backend", "cpu", "--threads", threads]
     still = ["-i", picture, "-f", "crop=w=1920:h=1080", "--duration", 2]
-    wall_ms(*run, *still, "--pixel-format", "yuv420p", "-o", source)
+    wall_ms(*run, *still, "--output-format", "yuv420p", "-o", source)
     raw = ["-f", "rawvideo", "-pix_fmt", "yuv420p"]
     ffmpeg = ["ffmpeg", "-v", "error", "-y", "-filter_threads", threads, *raw, "-s", size]
     commands = [

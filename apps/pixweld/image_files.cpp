@@ -29,9 +29,10 @@ pxw_image_write_desc prepare_to_write(const std::string& path, pixweld::Frame& f
     }
     const bool had_alpha = pixweld::describe_format(input.format).has_alpha != 0;
     pxw_image_write_desc desc = PXW_INIT(pxw_image_write_desc);
-    desc.flags = (options.lossless ? uint32_t{PXW_IMAGE_LOSSLESS} : 0U) |
-                 (had_alpha ? 0U : uint32_t{PXW_IMAGE_DROP_OPAQUE_ALPHA}) |
-                 (pxw_image_is_gray(first_input.get()) != 0 ? uint32_t{PXW_IMAGE_DETECT_GRAY} : 0U);
+    desc.flags =
+        (options.lossless ? uint32_t{PXW_IMAGE_WRITE_LOSSLESS} : 0U) |
+        (had_alpha ? 0U : uint32_t{PXW_IMAGE_WRITE_DROP_OPAQUE_ALPHA}) |
+        (pxw_image_is_gray(first_input.get()) != 0 ? uint32_t{PXW_IMAGE_WRITE_DETECT_GRAY} : 0U);
     desc.quality = options.quality;
     desc.effort = options.effort;
     desc.log = report_log;

@@ -63,8 +63,8 @@ struct VideoOptions {
     std::string container;
     std::string codec;
     std::vector<std::string> output_options;
-    pxw_format pixel_format = 0;
-    pxw_fraction fps = {};
+    pxw_format output_format = 0;
+    pxw_fraction output_rate = {};
     pxw_fraction pixel_aspect = {};
     ColorTags output_tags;
     uint32_t kilobits = 0;

@@ -106,19 +106,19 @@ void add_video_outputs(CLI::App& app, VideoOptions& video) {
         ->type_name("NAME");
     add_number(app, "--bitrate", video.kilobits, 2'000'000, "In kbit/s, instead of --quality");
     app.add_option_function<std::string>(
-           "--pixel-format",
+           "--output-format",
            [&video](const std::string& name) {
-               video.pixel_format = parse_format(name, "--pixel-format");
+               video.output_format = parse_format(name, "--output-format");
            },
            "yuv420p10, nv12... (default: as the input)")
         ->type_name("FORMAT");
-    add_fraction(app, "--fps", video.fps, "30000/1001",
+    add_fraction(app, "--output-rate", video.output_rate, "30000/1001",
                  "Repeat or leave out frames, for a constant rate");
     add_fraction(app, "--pixel-aspect", video.pixel_aspect, "64/45", "Replaces the outputs' tag");
     add_yuv_tags(app, "--output-matrix", "--output-range", video.output_tags,
                  "Convert to this (default: as the input)");
     app.add_flag("--no-audio", video.no_audio, "Leave the sound out");
-    app.add_option("--container", video.container,
+    app.add_option("--output-container", video.container,
                    "raw, y4m or FFmpeg's name (default: by the name)")
         ->type_name("NAME");
     add_repeated(app, "--output-option", "KEY=VALUE", video.output_options, std::identity(),

@@ -57,8 +57,8 @@ bool is_video_input(const Options& options, size_t index) {
              (gives_video || !options.video.one_given.empty())));
 }
 
-std::vector<const char*> null_terminated(const std::vector<std::string>& texts) {
-    std::vector<const char*> pointers(texts.size() + 1);
+std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
+    std::vector<const char*> pointers(texts.size());
     std::transform(texts.begin(), texts.end(), pointers.begin(),
                    [](const std::string& text) { return text.c_str(); });
     return pointers;
@@ -102,13 +102,14 @@ void VideoInput::open_source(const pixweld::Context& context) {
         is_first_video = is_first_video && !is_video_input(options_, i);
     }
     const std::string container = container_of(options_, index_);
-    const std::vector<const char*> extra = null_terminated(video.input_options);
+    const std::vector<const char*> extra = c_strings(video.input_options);
     pxw_source_desc desc = PXW_INIT(pxw_source_desc);
     desc.flags = (video.skip_damage ? uint32_t{PXW_SOURCE_SKIP_DAMAGE} : 0U) |
                  (video.mjpeg ? uint32_t{PXW_SOURCE_MJPEG} : 0U);
     desc.location = name().c_str();
     desc.container = container.c_str();
-    desc.options = is_first_video ? extra.data() : nullptr;
+    desc.options = extra.data();
+    desc.option_count = is_first_video ? static_cast<uint32_t>(extra.size()) : 0;
     desc.width = value_or_last(options_.sizes, index_).width;
     desc.height = value_or_last(options_.sizes, index_).height;
     desc.format = value_or_last(options_.formats, index_);

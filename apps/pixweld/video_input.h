@@ -14,8 +14,7 @@ namespace cli {
 
 /// Whether input `index` is for pxw_source_open.
 bool is_video_input(const Options& options, size_t index);
-/// Pointers to the texts, and then a null.
-std::vector<const char*> null_terminated(const std::vector<std::string>& texts);
+std::vector<const char*> c_strings(const std::vector<std::string>& texts);
 
 /// One -i: a video, a sequence or a still, read ahead on a thread of its own.
 class VideoInput {

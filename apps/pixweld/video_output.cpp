@@ -41,7 +41,7 @@ VideoOutput::VideoOutput(const Options& options, const std::string& path,
 
 void VideoOutput::open_sink(const VideoInput* leader) {
     const VideoOptions& video = options_.video;
-    const std::vector<const char*> extra = null_terminated(video.output_options);
+    const std::vector<const char*> extra = c_strings(video.output_options);
     pxw_sink_desc desc = PXW_INIT(pxw_sink_desc);
     desc.flags = (options_.lossless ? uint32_t{PXW_SINK_LOSSLESS} : 0U) |
                  (video.no_audio ? uint32_t{PXW_SINK_NO_AUDIO} : 0U);
@@ -49,15 +49,17 @@ void VideoOutput::open_sink(const VideoInput* leader) {
     desc.container = video.container.c_str();
     desc.codec = video.codec.c_str();
     desc.options = extra.data();
+    desc.option_count = static_cast<uint32_t>(extra.size());
     desc.carry_from = leader != nullptr ? leader->source() : nullptr;
     follows_raw_frames_ =
         desc.carry_from != nullptr && leader->info().container == std::string_view("raw");
     if (path_ == "-" && video.container.empty() && follows_raw_frames_) {
         desc.container = "raw";
     }
-    desc.format = video.pixel_format;
-    desc.frame_rate =
-        video.fps.denominator != 0 || desc.carry_from != nullptr ? video.fps : video.input_rate;
+    desc.format = video.output_format;
+    desc.frame_rate = video.output_rate.denominator != 0 || desc.carry_from != nullptr
+                          ? video.output_rate
+                          : video.input_rate;
     desc.quality = options_.quality;
     desc.effort = options_.effort;
     desc.bit_rate = uint64_t{1000} * video.kilobits;

@@ -97,10 +97,11 @@ private:
     /// The leading input's frame, with the time of the next output frame.
     std::optional<VideoFrame> next_lead() {
         const VideoOptions& video = options_.video;
-        if (leader_ != nullptr && video.fps.denominator == 0) {
+        if (leader_ != nullptr && video.output_rate.denominator == 0) {
             return leader_->next();
         }
-        const pxw_fraction rate = video.fps.denominator != 0 ? video.fps : video.image_rate();
+        const pxw_fraction rate =
+            video.output_rate.denominator != 0 ? video.output_rate : video.image_rate();
         if (leader_ != nullptr && submitted_ == 0 && leader_->frame_at(0)) {
             first_tick_ = std::llround(leader_->frame_at(0)->time() * in_seconds(rate));
         }

@@ -65,13 +65,13 @@ void check_video_outputs(const Options& options) {
         has_image = true;
         if (pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
             pxw_image_type_describe(path.c_str(), &type) != PXW_OK) {
-            fail_usage("{}, nor a common one for video; --container names any of FFmpeg's",
+            fail_usage("{}, nor a common one for video; --output-container names any of FFmpeg's",
                        pxw_last_error());
         }
         output_type(path, options);
     }
     if (options.depth != 0 && !has_image) {
-        fail_usage("--depth is for images; for video, give --pixel-format");
+        fail_usage("--depth is for images; for video, give --output-format");
     }
     if (options.video.kilobits != 0 && (options.lossless || options.quality != 0)) {
         fail_usage("--bitrate cannot go with --quality or --lossless");

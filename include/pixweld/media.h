@@ -111,14 +111,14 @@ typedef struct pxw_image_type_info {
 PXW_MEDIA_API pxw_status pxw_image_type_describe(const char* path, pxw_image_type_info* info);
 
 enum {
-    PXW_IMAGE_LOSSLESS = 1U << 0U,          /* For WebP. An error for JPEG. */
-    PXW_IMAGE_DROP_OPAQUE_ALPHA = 1U << 1U, /* Write no alpha if every pixel is opaque. */
-    PXW_IMAGE_DETECT_GRAY = 1U << 2U        /* Write grey if every pixel is grey. */
+    PXW_IMAGE_WRITE_LOSSLESS = 1U << 0U,          /* For WebP. An error for JPEG. */
+    PXW_IMAGE_WRITE_DROP_OPAQUE_ALPHA = 1U << 1U, /* Write no alpha if every pixel is opaque. */
+    PXW_IMAGE_WRITE_DETECT_GRAY = 1U << 2U        /* Write grey if every pixel is grey. */
 };
 
 typedef struct pxw_image_write_desc {
     uint32_t struct_size;
-    uint32_t flags;       /* PXW_IMAGE_ bits. */
+    uint32_t flags;       /* PXW_IMAGE_WRITE_ bits. */
     uint32_t quality;     /* Of JPEG and lossy WebP, 1 to 100. 0: 90. */
     uint32_t effort;      /* 1 to 9: more time for a smaller file. 0: the fast default. */
     pxw_log_callback log; /* Warned, as the encoding ends, when alpha is lost. */

@@ -35,7 +35,8 @@ typedef struct pxw_source_desc {
     /* A path, "-" for standard input, a URL with "://", or "camera:" and an index or a name. */
     const char* location;
     const char* container;      /* "raw", "y4m" or FFmpeg's name. NULL: by name and content. */
-    const char* const* options; /* "KEY=VALUE" for FFmpeg's demuxer or protocol; ends in NULL. */
+    const char* const* options; /* "KEY=VALUE" for FFmpeg's demuxer or protocol. */
+    uint32_t option_count;
 
     /* What raw frames are, or the mode wanted of a camera. Other sources ignore these. */
     uint32_t width, height;
@@ -128,7 +129,8 @@ typedef struct pxw_sink_desc {
     const char* location;  /* A path, "-" for standard output, or a URL with "://". */
     const char* container; /* "raw", "y4m" or FFmpeg's name. NULL: by the name; "y4m" for "-". */
     const char* codec;     /* FFmpeg's name of an encoder or a codec. NULL: one that suits. */
-    const char* const* options; /* "KEY=VALUE" for encoder, muxer or protocol; ends in NULL. */
+    const char* const* options; /* "KEY=VALUE" for encoder, muxer or protocol. */
+    uint32_t option_count;
 
     /* Its audio, subtitles, chapters and metadata go into the sink too. It must not have run yet,
      * and may be NULL. */

@@ -119,7 +119,7 @@ typedef struct pxw_native_desc {
 } pxw_native_desc;
 
 /* Adds a native filter, under the rules of pxw_filter_add. */
-PXW_API pxw_status pxw_native_add(pxw_context* context, const pxw_native_desc* desc);
+PXW_API pxw_status pxw_filter_add_native(pxw_context* context, const pxw_native_desc* desc);
 
 /* Runs the code of a shared library, and adds all its filters or none. `path` is a file's, and is
  * not searched for. The library stays loaded until the process ends. */

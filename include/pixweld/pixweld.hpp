@@ -203,7 +203,9 @@ public:
     void add_filter(const std::string& name, const std::string& glsl) const {
         check(pxw_filter_add(get(), name.c_str(), glsl.c_str()));
     }
-    void add_native(const pxw_native_desc& desc) const { check(pxw_native_add(get(), &desc)); }
+    void add_native(const pxw_native_desc& desc) const {
+        check(pxw_filter_add_native(get(), &desc));
+    }
     void load_plugin(const std::string& path) const { check(pxw_plugin_load(get(), path.c_str())); }
     void add_table(const std::string& name, const std::string& text,
                    const std::string& format = "cube", uint32_t depth = 0) const {

@@ -43,7 +43,7 @@ std::vector<pxw_native_desc> read_plugin(std::string_view path) {
 
 } // namespace
 
-pxw_status pxw_native_add(pxw_context* context, const pxw_native_desc* desc) {
+pxw_status pxw_filter_add_native(pxw_context* context, const pxw_native_desc* desc) {
     return guarded([&] {
         required(context, "context")->engine->filters.add_natives(std::array{read_native(desc)});
     });

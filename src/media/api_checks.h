@@ -3,7 +3,9 @@
 
 #include "failure.h"
 
+#include <algorithm>
 #include <filesystem>
+#include <functional>
 
 namespace pxw::media {
 
@@ -34,11 +36,21 @@ inline void require(const void* pointer, const char* name) {
 
 /// A copy of the caller's struct, or the defaults for NULL.
 template <typename T> T read_struct(const T* given, const char* name) {
-    if (given != nullptr && given->struct_size < sizeof(T)) {
+    constexpr uint32_t far_above_any_struct = 4096;
+    if (given != nullptr &&
+        (given->struct_size < sizeof(T) || given->struct_size > far_above_any_struct)) {
         fail(PXW_ERROR_ARGUMENT, "the struct_size of `{}` is {}, not {}", name, given->struct_size,
              sizeof(T));
     }
-    return given != nullptr ? *given : T{};
+    if (given == nullptr) {
+        return T{};
+    }
+    const auto* bytes = reinterpret_cast<const unsigned char*>(given);
+    if (std::any_of(bytes + sizeof(T), bytes + given->struct_size, std::identity())) {
+        fail(PXW_ERROR_UNSUPPORTED, "`{}` sets a field that pixweld {} does not have", name,
+             pxw_version());
+    }
+    return *given;
 }
 
 } // namespace pxw::media

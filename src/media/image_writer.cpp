@@ -10,8 +10,8 @@ namespace {
 
 EncodeOptions check_options(const Codec& codec, const pxw_image_write_desc& desc) {
     constexpr uint32_t known_flags =
-        PXW_IMAGE_LOSSLESS | PXW_IMAGE_DROP_OPAQUE_ALPHA | PXW_IMAGE_DETECT_GRAY;
-    const bool lossless = (desc.flags & PXW_IMAGE_LOSSLESS) != 0;
+        PXW_IMAGE_WRITE_LOSSLESS | PXW_IMAGE_WRITE_DROP_OPAQUE_ALPHA | PXW_IMAGE_WRITE_DETECT_GRAY;
+    const bool lossless = (desc.flags & PXW_IMAGE_WRITE_LOSSLESS) != 0;
     if ((desc.flags & ~known_flags) != 0) {
         fail(PXW_ERROR_ARGUMENT, "unknown flags {:#x}", desc.flags & ~known_flags);
     }
@@ -51,8 +51,9 @@ ImageWriter::ImageWriter(std::string path, const pxw_frame& frame, const pxw_ima
     : path_(std::move(path)), codec_(codec_for_extension(path_)), desc_(desc),
       options_(check_options(codec_, desc)), most_in_memory_(most_in_memory),
       given_(upright_header(frame)),
-      is_gray_((given_.layout.color == Color::Gray || (desc.flags & PXW_IMAGE_DETECT_GRAY) != 0) &&
-               codec_.holds_gray && !profile_is_for(given_.profile, Color::Rgb)) {
+      is_gray_(
+          (given_.layout.color == Color::Gray || (desc.flags & PXW_IMAGE_WRITE_DETECT_GRAY) != 0) &&
+          codec_.holds_gray && !profile_is_for(given_.profile, Color::Rgb)) {
     if (std::max(given_.width, given_.height) > codec_.max_side) {
         fail(PXW_ERROR_LIMIT, "{}x{} is too large for {}, which holds at most {} pixels a side",
              given_.width, given_.height, codec_.name, codec_.max_side);
@@ -61,7 +62,7 @@ ImageWriter::ImageWriter(std::string path, const pxw_frame& frame, const pxw_ima
 
 bool ImageWriter::may_drop_alpha() const {
     return given_.layout.has_alpha && codec_.holds_alpha && opacity_ != Opacity::Not &&
-           (desc_.flags & PXW_IMAGE_DROP_OPAQUE_ALPHA) != 0;
+           (desc_.flags & PXW_IMAGE_WRITE_DROP_OPAQUE_ALPHA) != 0;
 }
 
 /// The layout that is nearest to the pixels' own among those that the file holds.

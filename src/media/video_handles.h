@@ -44,8 +44,10 @@ template <typename Desc> Settings<Desc> read_settings(const Desc* given) {
     desc.timeout = desc.timeout > 0 ? desc.timeout : default_timeout;
     Settings<Desc> settings = {desc, kind_of_location(desc.location), desc.location,
                                pixweld::detail::or_empty(desc.container)};
-    for (const char* const* next = desc.options; next != nullptr && *next != nullptr; ++next) {
-        const std::string_view option = *next;
+    for (uint32_t i = 0; i < desc.option_count; ++i) {
+        require(desc.options, "options");
+        require(desc.options[i], "options[i]");
+        const std::string_view option = desc.options[i];
         const size_t equals = option.find('=');
         if (equals == 0 || equals == std::string_view::npos) {
             fail(PXW_ERROR_PARAMETER, "{}: the option '{}' is not KEY=VALUE", desc.location,

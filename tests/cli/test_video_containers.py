@@ -41,7 +41,10 @@ def test_an_animated_png_is_read_whole_or_warned_of():
 
 def test_a_codec_is_not_given_grey_for_want_of_colour():
     write_y4m("in.y4m", [100])
-    assert "no colour format" in run("-i in.y4m -f '' --container gif -o a.gif", status=1).stderr
+    assert (
+        "no colour format"
+        in run("-i in.y4m -f '' --output-container gif -o a.gif", status=1).stderr
+    )
 
 
 def test_a_cut_is_noticed_where_the_header_states_a_length():
@@ -81,7 +84,7 @@ def test_closed_captions_outlive_frames_that_are_left_out():
     slice_start = picture.index(b"\0\0\1\x65")
     frames = [picture[:slice_start] + message(each) + picture[slice_start:] for each in b"abcde"]
     Path("in.h264").write_bytes(b"".join(frames))
-    run("-i in.h264 --fps 25/2 --lossless -f '' -o out.h264")
+    run("-i in.h264 --output-rate 25/2 --lossless -f '' -o out.h264")
     messages = Path("out.h264").read_bytes().split(b"GA94\x03")[1:]
     letters = [part[3 : 2 + 3 * (part[0] & 31) : 3] for part in messages]
     assert letters == [b"a", b"bc", b"de"]

@@ -32,10 +32,10 @@ NOISY = "testsrc2=s=64x48:r=25:d=2,noise=alls=30:allf=t"
         ("-f scale=5:3", ["libx264 refuses 5x3", "not divisible by 2", "even sides"]),
         ("-f '' --codec h246", ["no video encoder 'h246'"]),
         ("-f '' --codec huffyuv", ["mp4 cannot hold huffyuv"]),
-        ("-f '' --pixel-format yuv420p12", ["cannot encode yuv420p12", "yuv420p10"]),
+        ("-f '' --output-format yuv420p12", ["cannot encode yuv420p12", "yuv420p10"]),
         ("-f '' --codec mpeg4 --lossless", ["cannot be lossless"]),
         ("-f '' --output-option presset=slow", ["no option 'presset'"]),
-        ("-f '' --container hls", ["not one file"]),
+        ("-f '' --output-container hls", ["not one file"]),
     ],
 )
 def test_what_cannot_be_encoded_is_refused(options, words):

@@ -286,7 +286,7 @@ def test_a_format_that_the_engine_lacks_is_converted(name):
     [
         ("out.mp4", "h264", "yuv420p"),
         ("out.avi --codec mjpeg", "mjpeg", "yuvj420p"),
-        ("out.mov --pixel-format yuva444p10", "prores", "yuva444p12le"),
+        ("out.mov --output-format yuva444p10", "prores", "yuva444p12le"),
         ("out.mpg", "mpeg1video", "yuv420p"),
         ("out.mkv --lossless", "ffv1", "bgra"),
     ],
@@ -320,7 +320,7 @@ def test_the_encoder_gets_its_settings(options, settings):
 def test_containers_go_through_pipes():
     data = lavfi(f"{CLIP}:d=0.2", "-f matroska -")
     Path("in.mkv").write_bytes(data)
-    Path("out.mp4").write_bytes(pipe("-i - -f '' --lossless --container mp4 -o -", data))
+    Path("out.mp4").write_bytes(pipe("-i - -f '' --lossless --output-container mp4 -o -", data))
     assert_same_frames("out.mp4", "in.mkv")
 
 

@@ -100,7 +100,9 @@ def test_start_duration_and_rate_choose_the_frames_that_arithmetic_says():
     write_y4m("in.y4m", range(100, 140), rate=10)
     for _ in range(6):
         first, count, fps = (int(n) for n in random.integers((0, 1, 1), (20, 20, 31)))
-        run(f"-i in.y4m --start {first / 10} --duration {count / 10} --fps {fps} -f '' -o o.y4m")
+        run(
+            f"-i in.y4m --start {first / 10} --duration {count / 10} --output-rate {fps} -f '' -o o.y4m"
+        )
         ticks = range(-(-count * fps // 10))
         assert levels_of("o.y4m") == [100 + first + tick * 10 // fps for tick in ticks]
 
@@ -143,10 +145,10 @@ def test_each_output_and_the_results_get_every_frame():
         (b"YUV4MPEG2 W2 H2 C411\n", "", 1, "'411' is not supported"),
         (b"YUV4MPEG2 W2 H2\nFRAME\n123456FRAME\n123", "", 1, "stopped after 1 frame (0.04 s)"),
         (b"YUV4MPEG2 W2 H2\nFRAME\n123456EMARF\n123456", "", 1, "frame 1 does not start"),
-        (b"YUV4MPEG2 W2 H2\nFRAME\n123456", "--pixel-format nv12", 1, "Y4M cannot hold nv12"),
-        (b"YUV4MPEG2 W2 H2\nFRAME\n123456", "--fps 0", 2, "--fps: '0'"),
+        (b"YUV4MPEG2 W2 H2\nFRAME\n123456", "--output-format nv12", 1, "Y4M cannot hold nv12"),
+        (b"YUV4MPEG2 W2 H2\nFRAME\n123456", "--output-rate 0", 2, "--output-rate: '0'"),
         (b"YUV4MPEG2 W2 H2\nFRAME\n123456", "--start nan", 2, "not a time"),
-        (b"YUV4MPEG2 W2 H2\nFRAME\n123456", "--depth 16", 2, "--pixel-format"),
+        (b"YUV4MPEG2 W2 H2\nFRAME\n123456", "--depth 16", 2, "--output-format"),
     ],
 )
 def test_bad_input_is_named_and_nothing_is_lost(content, options, status, words):
@@ -159,7 +161,10 @@ def test_bad_input_is_named_and_nothing_is_lost(content, options, status, words)
 
 def test_an_option_for_video_is_refused_for_stills():
     save("in.png", flat((1, 2, 3)))
-    assert "--fps is for video" in run("-i in.png --fps 5 -f '' -o out.png", status=2).stderr
+    assert (
+        "--output-rate is for video"
+        in run("-i in.png --output-rate 5 -f '' -o out.png", status=2).stderr
+    )
 
 
 def test_a_named_pipe_is_read():

@@ -150,7 +150,7 @@ void export_picture(const pixweld::Context& context, const pxw_frame& picture, c
     const pixweld::OwnedFrame host = context.allocate(picture);
     context.copy(picture, host);
     pxw_image_write_desc desc = PXW_INIT(pxw_image_write_desc);
-    desc.flags = PXW_IMAGE_DROP_OPAQUE_ALPHA;
+    desc.flags = PXW_IMAGE_WRITE_DROP_OPAQUE_ALPHA;
     pixweld::check(pxw_image_write(path.c_str(), &host, &desc));
 }
 

@@ -23,7 +23,7 @@ namespace {
 using namespace nb::literals;
 
 std::vector<const char*> option_list(const std::vector<std::string>& options) {
-    std::vector<const char*> list(options.size() + 1, nullptr);
+    std::vector<const char*> list(options.size());
     std::ranges::transform(options, list.begin(), &std::string::c_str);
     return list;
 }
@@ -180,6 +180,7 @@ std::unique_ptr<HeldReader> open_source(const nb::bytes& location,
     pxw_source_desc desc = PXW_INIT(pxw_source_desc);
     desc.location = location.c_str();
     desc.options = list.data();
+    desc.option_count = static_cast<uint32_t>(list.size());
     desc.start = start;
     desc.duration = duration;
     desc.width = raw.frame.width;
@@ -226,6 +227,7 @@ std::unique_ptr<HeldSink> open_sink(const nb::bytes& location, const std::string
     desc.location = location.c_str();
     desc.codec = codec.empty() ? nullptr : codec.c_str();
     desc.options = list.data();
+    desc.option_count = static_cast<uint32_t>(list.size());
     desc.carry_from = carry_from != nullptr ? carry_from->here().source() : nullptr;
     desc.frame_rate = {rate.first, rate.second};
     desc.quality = quality;
