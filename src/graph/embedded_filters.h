@@ -7,6 +7,7 @@ namespace pxw::graph {
 
 constexpr std::string_view include_folder = "include";
 constexpr std::string_view internal_folder = "internal";
+constexpr std::string_view template_folder = "templates";
 
 /// filters/FOLDER/NAME.glsl
 struct EmbeddedFile {

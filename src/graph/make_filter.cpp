@@ -27,9 +27,6 @@ std::optional<glsl::NamedText> find_built_in_include(std::string_view name) {
 std::vector<Path> places_for_include(const Path& name, std::string_view includer,
                                      const Scope& scope) {
     std::vector<Path> places;
-    if (includer.starts_with(built_in_prefix)) {
-        return places;
-    }
     if (scope.may_read_files()) {
         places.push_back((includer.empty() ? scope.folder() : os::path_of(includer).parent_path()) /
                          name);
@@ -103,7 +100,7 @@ glsl::IncludeFinder include_finder(const Scope& scope) {
                                        read_whole_file(file, glsl::limit::source_bytes)};
             }
         }
-        return find_built_in_include(name);
+        return scope.is_of_built_ins() ? find_built_in_include(name) : std::nullopt;
     };
 }
 

@@ -27,9 +27,9 @@ std::shared_ptr<Filter> make_built_in(const EmbeddedFile& file, BinaryCache* cac
     const std::string file_name = fmt::format("{}.glsl", file.name);
     const std::string key = fmt::format("filter {} {}", file.name, built_in_digest());
     if (const auto bytes = cache != nullptr ? cache->load(key) : std::nullopt) {
-        return make_filter(glsl::from_bytes(*bytes), file_name, Scope(no_files));
+        return make_filter(glsl::from_bytes(*bytes), file_name, Scope::of_built_ins(no_files));
     }
-    auto filter = compile_file(file_name, file.text, Scope(no_files));
+    auto filter = compile_file(file_name, file.text, Scope::of_built_ins(no_files));
     if (cache != nullptr) {
         cache->store(key, glsl::to_bytes(filter->program));
     }
@@ -82,7 +82,8 @@ const Filter& Registry::find(std::string_view name) const {
 std::vector<std::string> Registry::names() const {
     std::vector<std::string> names;
     for (const EmbeddedFile& file : embedded_filter_files()) {
-        if (file.folder != include_folder && file.folder != internal_folder) {
+        if (file.folder != include_folder && file.folder != internal_folder &&
+            file.folder != template_folder) {
             names.emplace_back(file.name);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "graph/embedded_filters.h"
 #include "graph/loaders.h"
 
 #include <algorithm>
@@ -67,6 +68,12 @@ Scope::Scope(const Registry& registry, Path folder)
     : registry_(registry), folder_(std::move(folder)), may_read_files_(registry.may_read_files()),
       shared_(std::make_shared<Shared>(Shared{filter_files_in(registry.folders())})) {}
 
+Scope Scope::of_built_ins(const Registry& registry) {
+    Scope scope(registry);
+    scope.is_of_built_ins_ = true;
+    return scope;
+}
+
 Scope Scope::beside(const Path& file) const {
     Scope inner = *this;
     inner.folder_ = file.empty() ? folder_ : file.parent_path();
@@ -92,6 +99,12 @@ FilterPtr Scope::find(const std::string& name, std::vector<syntax::Argument>& ar
         }
     }
     if (FilterPtr filter = find_built_in(name, registry_.cache)) {
+        if (filter->family == internal_folder && !is_of_built_ins_) {
+            fail(PXW_ERROR_GRAPH,
+                 "'{0}' is a part of pixweld's own filters; to use it, copy "
+                 "filters/internal/{0}.glsl into a filter folder",
+                 name);
+        }
         return filter;
     }
     std::vector<std::string> known = registry_.names();

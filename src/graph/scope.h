@@ -12,6 +12,8 @@ struct Loader;
 class Scope {
 public:
     explicit Scope(const Registry& registry, Path folder = {});
+    /// The only one that has the internal filters and includes, which no release need keep.
+    static Scope of_built_ins(const Registry& registry);
 
     /// Takes from `arguments` those that say what to load, and leaves the parameters.
     [[nodiscard]] FilterPtr find(const std::string& name,
@@ -23,6 +25,7 @@ public:
     /// Where relative paths start.
     [[nodiscard]] const Path& folder() const { return folder_; }
     [[nodiscard]] bool may_read_files() const { return may_read_files_; }
+    [[nodiscard]] bool is_of_built_ins() const { return is_of_built_ins_; }
     /// Counts a file among those of the filter that is being loaded.
     void note_file(const Path& file) const;
 
@@ -38,6 +41,7 @@ private:
     const Registry& registry_;
     Path folder_;
     bool may_read_files_;
+    bool is_of_built_ins_ = false;
     std::shared_ptr<Shared> shared_;
 };
 

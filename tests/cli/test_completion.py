@@ -127,5 +127,7 @@ def test_man_page_has_every_option_and_filter():
     assert "pixweld batch 'scans/**/*.tif'" in sections["pixweld batch"]
     assert "pixweld-view" in sections["pixweld view"]
     files = ROOT.glob("filters/*/*.glsl")
-    filters = {file.stem for file in files if file.parent.name not in ("include", "internal")}
+    filters = {
+        file.stem for file in files if file.parent.name not in ("include", "internal", "templates")
+    }
     assert filters and filters <= set(sections["FILTERS"].split())

@@ -2,10 +2,11 @@
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
-from cli_support import flat, load, pixweld, run, save
+from cli_support import ROOT, flat, load, pixweld, run, save
 
 GAIN = """/// Multiplies the colour.
 uniform float gain = 2.0;  /// How much. Range: 0 to 4.
@@ -198,3 +199,18 @@ def test_an_animated_shader_fills_a_sequence():
     write("toy.glsl", source)
     run("-f 'shader=toy.glsl:output_size=2|2' --duration 0.12 -o f_%d.png")
     assert [load(f"f_{i}.png")[0, 0, 0] for i in range(3)] == [0, 51, 102]
+
+
+def test_private_parts_of_the_built_in_filters_must_be_copied():
+    save("in.png", flat((20, 20, 20)))
+    line = "-i in.png -o out.png -f"
+    write("grey.glsl", '#include "luma.glsl"\nvec4 apply(vec4 c) { return c; }')
+    assert "luma.glsl" in run(line, "shader=grey.glsl", status=1).stderr
+    write("part.glsl", composite("resample_axis=count=2"))
+    for graph in ("resample_axis=count=2", "shader=part.glsl"):
+        assert "copy filters/internal/resample_axis.glsl" in run(line, graph, status=1).stderr
+
+    shutil.copytree(ROOT / "filters/include", "mine/include")
+    shutil.copy(ROOT / "filters/internal/resample_axis.glsl", "mine")
+    for graph in ("shader=grey.glsl", "shader=part.glsl", "rank"):
+        assert level("--filter-path", "mine", "-f", graph) == 20

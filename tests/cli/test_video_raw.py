@@ -100,9 +100,8 @@ def test_start_duration_and_rate_choose_the_frames_that_arithmetic_says():
     write_y4m("in.y4m", range(100, 140), rate=10)
     for _ in range(6):
         first, count, fps = (int(n) for n in random.integers((0, 1, 1), (20, 20, 31)))
-        run(
-            f"-i in.y4m --start {first / 10} --duration {count / 10} --output-rate {fps} -f '' -o o.y4m"
-        )
+        part = f"--start {first / 10} --duration {count / 10}"
+        run(f"-i in.y4m {part} --output-rate {fps} -f '' -o o.y4m")
         ticks = range(-(-count * fps // 10))
         assert levels_of("o.y4m") == [100 + first + tick * 10 // fps for tick in ticks]
 

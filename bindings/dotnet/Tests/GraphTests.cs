@@ -26,7 +26,7 @@ internal static class GraphTests
     {
         IEnumerable<string> files =
             from path in Directory.GetFiles($"{HeaderTests.IncludeFolder}/../filters", "*.glsl", SearchOption.AllDirectories)
-            where Path.GetFileName(Path.GetDirectoryName(path)) is not ("include" or "internal")
+            where Path.GetFileName(Path.GetDirectoryName(path)) is not ("include" or "internal" or "templates")
             select Path.GetFileNameWithoutExtension(path);
         Same([], files.Except(FilterInfo.ListNames()));
         That(FilterInfo.ListNames().Count > 150);
