@@ -65,6 +65,8 @@ if(PIXWELD_APPS)
         pixweld_python_test(python -m pytest -q -rfs --tb=short -p no:cacheprovider tests/python)
         set_property(TEST python APPEND PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
     endif()
+    pixweld_python_test(released -m pytest -q -rfs --tb=short -p no:cacheprovider tests/released)
+    set_property(TEST released APPEND PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
     pixweld_python_test(filter_reference scripts/filter_reference.py --check $<TARGET_FILE:pixweld_cli>)
 endif()
 
@@ -145,6 +147,3 @@ pixweld_test_program(ir pixweld_ir)
 foreach(name cuda glsl vulkan compute ir)
     pixweld_test_run(${name})
 endforeach()
-
-add_test(NAME exports COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:pixweld> -DNM=${CMAKE_NM}
-         -DHEADERS=${PROJECT_SOURCE_DIR}/include/pixweld -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)

@@ -21,6 +21,15 @@ javac -source 8 -target 8 -bootclasspath "$build/libraries/android-api/android.j
 javac -cp "$out/android:$junit" -encoding UTF-8 -Xlint:all,-try -Werror -d "$out/classes" \
     @<(sources $java/tests)
 
+# All that tests/released has pinned must remain. PIXWELD_PIN=1 adds what is new.
+pinned=tests/released/pinned/java.txt
+find "$out/android/pixweld" -name '*.class' -print0 | sort -z | xargs -0 javap -protected -constants |
+    awk '/ \{$/ { shown = /^public/; name = $0; sub(/.*(class|interface) /, "", name); sub(/[ <].*/, "", name) }
+         shown && /[;{]$/ { sub(/^ +/, ""); sub(/ native /, " "); sub(/ synchronized /, " "); print name ": " $0 }' |
+    sort -u >"$out/members"
+[[ -z ${PIXWELD_PIN:-} ]] || sort -u -o $pinned $pinned "$out/members"
+diff <(sort $pinned) "$out/members"
+
 # The tests run where numbers have a decimal comma.
 [[ -d $out/de_DE.UTF-8 ]] || localedef -i de_DE -f UTF-8 "$out/de_DE.UTF-8"
 # shellcheck disable=SC2046
