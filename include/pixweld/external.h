@@ -69,7 +69,9 @@ enum {
     /* For CUDA pointers that are used and freed only in order with `cuda_stream`. On "cuda", a run
      * whose frames all have this and one stream counts as done once its work is on that stream,
      * and its passes' times are 0. It still waits for results, earlier frames and native nodes. */
-    PXW_EXTERNAL_IN_STREAM_ORDER = 1U << 2U
+    PXW_EXTERNAL_IN_STREAM_ORDER = 1U << 2U,
+    /* Passing through host memory gives no warning, for a caller that reads the ticket's route. */
+    PXW_EXTERNAL_QUIET_HOST_COPY = 1U << 3U
 };
 
 /* What `external` points to in a frame with PXW_MEMORY_EXTERNAL. Each kind uses only the fields

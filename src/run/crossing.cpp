@@ -66,7 +66,9 @@ void Crossing::open(const std::shared_ptr<Context>& context, const BoundFrame& f
                  "{} would be copied through host memory, which the frame forbids: {}", kind.name,
                  passage_.obstacle);
         }
-        context->bridges().warn_of_host_copy(kind, passage_.obstacle);
+        if ((frame_.where->flags & PXW_EXTERNAL_QUIET_HOST_COPY) == 0) {
+            context->bridges().warn_of_host_copy(kind, passage_.obstacle);
+        }
     }
     place(context, use);
     bound_ = &frame;

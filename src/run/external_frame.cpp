@@ -81,8 +81,8 @@ BoundFrame bind_external_frame(const pxw_frame& given, const Context& context, b
     }
     const pxw_external& where = *static_cast<const pxw_external*>(given.external);
     if (const uint32_t unknown =
-            where.flags &
-            ~(PXW_EXTERNAL_BOTTOM_UP | PXW_EXTERNAL_NO_HOST_COPY | PXW_EXTERNAL_IN_STREAM_ORDER)) {
+            where.flags & ~(PXW_EXTERNAL_BOTTOM_UP | PXW_EXTERNAL_NO_HOST_COPY |
+                            PXW_EXTERNAL_IN_STREAM_ORDER | PXW_EXTERNAL_QUIET_HOST_COPY)) {
         fail(PXW_ERROR_ARGUMENT, "the flags {:#x} are unknown", unknown);
     }
     const ExternalKind& kind = external_kind(where.kind);
