@@ -43,6 +43,13 @@ public:
             frame.format = PXW_YUV420 | (frame.format & PXW_SAMPLE_MASK);
         }
         first_ = frames_before(desc.start);
+        // A start between two frames needs a finer time base.
+        const int64_t fine_ticks =
+            std::min<int64_t>(1000, INT32_MAX / header_.frame_rate.numerator);
+        lead_ = std::llround(
+            (static_cast<double>(first_) - desc.start * to_double(header_.frame_rate)) *
+            static_cast<double>(fine_ticks));
+        ticks_per_frame_ = lead_ != 0 ? fine_ticks : 1;
         end_ = desc.duration > 0 ? frames_before(desc.start + desc.duration) : INT64_MAX;
         if (const std::optional<uint64_t> size = input.bytes_left()) {
             if (!is_y4m && *size % frame_bytes_ != 0 && !skips_damage()) {
@@ -60,7 +67,7 @@ public:
         pxw_source_info info = PXW_INIT(pxw_source_info);
         info.container = is_y4m_ ? "y4m" : "raw";
         info.frame_rate = header_.frame_rate;
-        info.time_base = inverse(header_.frame_rate);
+        info.time_base = in_seconds(1);
         info.duration =
             expected_end_ > first_ ? to_double(time_of(expected_end_)) : settings_.desc.duration;
         return info;
@@ -107,8 +114,13 @@ private:
         return std::llround(std::ceil(seconds * to_double(header_.frame_rate) - rounding_slack));
     }
 
+    [[nodiscard]] pxw_fraction in_seconds(int64_t ticks) const {
+        return {ticks * header_.frame_rate.denominator,
+                ticks_per_frame_ * header_.frame_rate.numerator};
+    }
+
     [[nodiscard]] pxw_fraction time_of(int64_t number) const {
-        return {(number - first_) * header_.frame_rate.denominator, header_.frame_rate.numerator};
+        return in_seconds((number - first_) * ticks_per_frame_ + lead_);
     }
 
     [[nodiscard]] bool skips_damage() const {
@@ -176,6 +188,8 @@ private:
     size_t frame_bytes_;
     size_t stored_planes_;
     int64_t first_;
+    int64_t lead_; ///< The ticks from the start to the first frame.
+    int64_t ticks_per_frame_;
     int64_t end_;
     int64_t expected_end_ = 0;
     Bytes unpadded_;

@@ -106,6 +106,15 @@ def test_start_duration_and_rate_choose_the_frames_that_arithmetic_says():
         assert levels_of("o.y4m") == [100 + first + tick * 10 // fps for tick in ticks]
 
 
+def test_times_count_from_a_start_that_lies_between_two_frames():
+    write_y4m("base.y4m", [50] * 10, rate=10)
+    write_y4m("top.y4m", range(100, 150), rate=50)
+    run("-i base.y4m -i top.y4m --start 0.13 -f [0][1]normal_blend -o out.y4m")
+    assert levels_of("out.y4m") == [100 + 5 * frame for frame in range(2, 10)]
+    run("-i base.y4m --start 0.13 -f '' -o out.mkv")
+    assert probe("out.mkv")["times"][:2] == [0.07, 0.17]
+
+
 def test_inputs_are_paired_by_time_and_the_last_frame_is_held():
     write_y4m("base.y4m", [50] * 25)
     write_y4m("top.y4m", range(100, 105), rate=10)
