@@ -10,6 +10,7 @@ option(PIXWELD_WERROR "Treat warnings in the source as errors" OFF)
 set(PIXWELD_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 include(cmake/Settings.cmake)
+include(cmake/RunPaths.cmake)
 
 add_subdirectory(src)
 if(PIXWELD_APPS)

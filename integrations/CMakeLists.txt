@@ -19,8 +19,6 @@ function(pixweld_host_module target name folder)
     add_library(${target} MODULE ${ARGN})
     set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${folder})
-    # Full paths, so that a copy in the host's folder finds the libraries.
-    set_target_properties(${target} PROPERTIES BUILD_RPATH_USE_ORIGIN OFF)
     target_link_libraries(${target} PRIVATE pixweld_hosts_common ${CMAKE_DL_LIBS})
     if(TARGET pixweld_media)
         target_link_libraries(${target} PRIVATE pixweld_media)
@@ -33,9 +31,11 @@ function(pixweld_host_module target name folder)
     pixweld_keep_unwinder(${target})
     pixweld_warnings(${target})
     add_dependencies(pixweld_hosts ${target})
-    set_target_properties(${target} PROPERTIES
-                          INSTALL_RPATH $<IF:$<BOOL:${APPLE}>,@loader_path,$ORIGIN>/..)
     install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${folder})
+    # A full path, so that a copy in the host's folder finds the libraries.
+    set_target_properties(${target} PROPERTIES BUILD_RPATH_USE_ORIGIN OFF)
+    pixweld_run_path(${target} ${CMAKE_INSTALL_LIBDIR}/${folder} ${PROJECT_BINARY_DIR}/lib
+                     ${pixweld_origin}/..)
 endfunction()
 
 if(PIXWELD_GSTREAMER)

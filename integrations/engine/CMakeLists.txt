@@ -10,6 +10,6 @@ if(WIN32)
 endif()
 
 add_dependencies(pixweld_hosts pixweld_engine)
-set_target_properties(pixweld_engine PROPERTIES INSTALL_RPATH $<IF:$<BOOL:${APPLE}>,@loader_path,$ORIGIN>)
 install(TARGETS pixweld_engine)
+pixweld_run_path(pixweld_engine ${CMAKE_INSTALL_LIBDIR} ${pixweld_origin} ${pixweld_origin})
 install(FILES pixweld_engine.h TYPE INCLUDE)

@@ -26,6 +26,8 @@ def prefix(build, run, tmp_path_factory):
 def test_the_command_finds_its_libraries_and_the_video_module(build, run, prefix, tmp_path):
     command = prefix / "bin" / "pixweld"
     assert str(build) not in run("ldd", command)
+    folder = next(prefix.rglob("libpixweld.so")).parent.relative_to(prefix)
+    assert f"[$ORIGIN/../{folder}]" in run("readelf", "-d", command)
     photo = SOURCE / "examples" / "coffee.jpg"
     run(command, "run", "-i", photo, "-f", "scale=64:48", "-o", tmp_path / "a.mkv")
     assert (tmp_path / "a.mkv").read_bytes().startswith(b"\x1a\x45\xdf\xa3")
