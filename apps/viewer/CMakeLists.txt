@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+pkg_check_modules(viewer_colors REQUIRED IMPORTED_TARGET GLOBAL lcms2)
 
 # One static part for each folder, so that the link lines state which folder may use which.
 function(pixweld_viewer_part folder)
@@ -12,7 +13,7 @@ function(pixweld_viewer_part folder)
 endfunction()
 
 pixweld_viewer_part(document pixweld pixweld_media nlohmann_json::nlohmann_json fmt::fmt)
-pixweld_viewer_part(engine viewer_document PkgConfig::viewer_gl Threads::Threads)
+pixweld_viewer_part(engine viewer_document PkgConfig::viewer_gl PkgConfig::viewer_colors Threads::Threads)
 target_compile_definitions(viewer_engine PUBLIC GL_GLEXT_PROTOTYPES GLFW_INCLUDE_NONE)
 pixweld_viewer_part(ui viewer_engine PkgConfig::viewer_toolkit)
 target_compile_definitions(viewer_ui PUBLIC IMGUI_DEFINE_MATH_OPERATORS)

@@ -124,6 +124,16 @@ class Viewer:
         self.click("value/" + key)
         self.enter(text)
 
+    def search(self, words):
+        self.press("ctrl+f")
+        self.screen.type(words)
+        self.settle()
+        return self.names("filter")
+
+    def probed(self):
+        """x, y, red, green, blue and alpha."""
+        return [int(word) for word in self.text("pixel").replace(",", "").split() if word.isdigit()]
+
     def add(self, name):
         self.press("ctrl+f")
         self.enter(name)

@@ -30,7 +30,11 @@ def pixweld(*arguments, **options):
 
 def assert_near(found, wanted, levels=1):
     assert np.shape(found) == np.shape(wanted)
-    assert np.abs(found - np.clip(wanted, 0, 255)).max() <= levels
+    errors = np.abs(found - np.clip(wanted, 0, 255))
+    worst = np.unravel_index(errors.argmax(), errors.shape)
+    assert errors.max() <= levels, (
+        f"at {worst}, {np.asarray(found)[worst]} is off by {errors.max()}"
+    )
 
 
 def brightness(picture, amount):
@@ -45,6 +49,11 @@ def vignette(picture, center=(0.5, 0.5), color=(0, 0, 0)):
     distance = np.hypot((COLUMNS + 0.5) / WIDTH - center[0], (ROWS + 0.5) / HEIGHT - center[1])
     share = np.clip((distance - 0.3) / (0.75 - 0.3), 0, 1)[..., None]
     return picture + (np.array(color) * 255 - picture) * share**2 * (3 - 2 * share)
+
+
+def quarter_means(picture):
+    halves = np.array_split(picture, 2)
+    return np.array([q.mean(axis=(0, 1)) for half in halves for q in np.array_split(half, 2, 1)])
 
 
 def numbers_in(text):

@@ -4,6 +4,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
+from leases import holding_up_readers
 from pictures import GAIN, PHOTO, assert_near, brightness, load, pixweld, save
 
 ODD = 'it\'s "100%s" ##é $(touch made) [a,b];c:d\\'
@@ -36,6 +38,55 @@ def test_files_of_each_kind_are_dropped(view):
     assert viewer.text("dialog") == "Save the graph first?"
     viewer.click("answer/Discard")
     assert_near(viewer.picture(), brightness(PHOTO, 0.2))
+
+
+def test_the_picture_that_was_dropped_last_stays_though_another_is_slower(view):
+    save("slow.png", PHOTO // 2)
+    save("last.png", 255 - PHOTO)
+    viewer = view()
+    with holding_up_readers("slow.png") as is_reader_waiting:
+        viewer.waits_for_work = False
+        viewer.drop("slow.png")
+        viewer.until(is_reader_waiting, "the reading")
+        viewer.drop("last.png")
+    viewer.waits_for_work = True
+    assert_near(viewer.picture(), 255 - PHOTO, 0)
+
+
+def test_an_export_tells_what_it_loses(view):
+    save("clear.png", np.dstack([PHOTO, np.full_like(PHOTO[..., 0], 128)]))
+    viewer = view(inputs=["clear.png"])
+    viewer.export("flat.jpg")
+    assert viewer.text("warning").startswith(f"{Path('flat.jpg').absolute()}: ")
+    assert "alpha" in viewer.text("warning")
+    viewer.export("whole.png")
+    assert not viewer.has("warning")
+
+
+def test_a_plugin_and_compat_reach_the_window_and_the_export(view):
+    root = Path(__file__).parents[2]
+    source = root / "examples/diffuse.c"
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", f"-I{root}/include", source, "-o", "d.so"], check=True
+    )
+    plain = [
+        "run",
+        "-i",
+        "photo.png",
+        "-f",
+        "kuwahara,diffuse",
+        "--plugin",
+        "d.so",
+        "--backend=cpu",
+    ]
+    pixweld(*plain, "-o", "plain.png", check=True)
+    pixweld(*plain, "--compat", "gpuimage", "-o", "run.png", check=True)
+    assert (load("plain.png") != load("run.png")).any()
+    viewer = view("kuwahara", "--plugin", "d.so", "--compat", "gpuimage")
+    viewer.add("diffuse")
+    assert_near(viewer.picture(), load("run.png"), 0)
+    viewer.export("out.png")
+    assert_near(load("out.png"), load("run.png"), 0)
 
 
 def test_a_file_is_opened_from_a_folder(view):

@@ -2,13 +2,8 @@
 
 import numpy as np
 from driver import WHEEL_UP
-from pictures import COLUMNS, HEIGHT, PHOTO, WIDTH, assert_near, brightness, save
+from pictures import COLUMNS, HEIGHT, PHOTO, WIDTH, assert_near, brightness, quarter_means, save
 from PIL import Image
-
-
-def probed(viewer):
-    """x, y, red, green, blue and alpha."""
-    return [int(word) for word in viewer.text("pixel").replace(",", "").split() if word.isdigit()]
 
 
 def test_zoom_and_pan(view):
@@ -31,10 +26,17 @@ def test_zoom_and_pan(view):
     pointer = (left + 20 + 61, top - 30 + 41)
     viewer.click(pointer, WHEEL_UP, times=4)
     assert viewer.text("zoom") == "400%"
-    assert probed(viewer)[:2] == [30, 20], "the wheel zooms about the pointer"
+    assert viewer.probed()[:2] == [30, 20], "the wheel zooms about the pointer"
 
     viewer.click("fit")
     assert viewer.box("picture") == fitted
+
+    save("small.png", PHOTO[:60, :80])
+    viewer.screen.drop(viewer.window, ["small.png"])
+    viewer.until(lambda: viewer.text("size") == "80 × 60", "the new picture")
+    assert viewer.text("zoom") == f"{(fitted[2] - fitted[0]) * 100 / 80:.0f}%", (
+        "with no further event"
+    )
 
 
 def test_the_divider_and_the_pixel_under_the_pointer(view):
@@ -47,9 +49,9 @@ def test_the_divider_and_the_pixel_under_the_pointer(view):
     assert_near(above_the_labels[:, 42:], 255 - PHOTO[:80, 42:], 0)
 
     viewer.hover(viewer.pixel(10, 20))
-    assert probed(viewer) == [10, 20, *PHOTO[20, 10], 255]
+    assert viewer.probed() == [10, 20, *PHOTO[20, 10], 255]
     viewer.hover(viewer.pixel(159, 0))
-    assert probed(viewer) == [159, 0, *(255 - PHOTO[0, 159]), 255]
+    assert viewer.probed() == [159, 0, *(255 - PHOTO[0, 159]), 255]
     viewer.hover(viewer.pixel(160, 0))
     assert not viewer.has("pixel")
 
@@ -62,7 +64,7 @@ def test_a_checkerboard_lies_under_alpha(view):
     board = np.where((rows + columns) % 2 == 0, 102, 153)[..., None]
     assert_near(viewer.picture(), board + (PHOTO - board) * alpha[..., None] / 255, 1.5)
     viewer.hover(viewer.pixel(30, 7))
-    assert probed(viewer) == [30, 7, *PHOTO[7, 30], alpha[7, 30]]
+    assert viewer.probed() == [30, 7, *PHOTO[7, 30], alpha[7, 30]]
 
 
 def test_a_deep_picture_keeps_its_levels_and_a_turned_one_is_upright(view):
@@ -70,7 +72,7 @@ def test_a_deep_picture_keeps_its_levels_and_a_turned_one_is_upright(view):
     viewer = view(inputs=["deep.png"])
     viewer.press("1")
     viewer.hover(viewer.pixel(101, 5))
-    assert probed(viewer) == [101, 5, 40501, 40501, 40501, 65535]
+    assert viewer.probed() == [101, 5, 40501, 40501, 40501, 65535]
 
     exif = Image.Exif()
     exif[0x112] = 6
@@ -90,18 +92,6 @@ def test_the_histogram_counts_the_result(view):
     assert viewer.text("histogram_counts") == "200:  R {}  G {}  B {}".format(*counts[:, 200])
 
 
-def quarter_means(picture):
-    halves = np.array_split(picture, 2)
-    return np.array([q.mean(axis=(0, 1)) for half in halves for q in np.array_split(half, 2, 1)])
-
-
-def search(viewer, words):
-    viewer.press("ctrl+f")
-    viewer.screen.type(words)
-    viewer.settle()
-    return viewer.names("filter")
-
-
 def test_filters_are_found_and_shown_on_the_users_picture(view):
     viewer = view()
 
@@ -110,15 +100,15 @@ def test_filters_are_found_and_shown_on_the_users_picture(view):
         shown = viewer.screenshot("thumbnail/" + name)
         assert_near(quarter_means(shown), quarter_means(wanted), 1.5)
 
-    assert search(viewer, "Color inv")[0] == "color_invert"
+    assert viewer.search("Color inv")[0] == "color_invert"
     assert_thumbnail("color_invert", 255 - PHOTO)
-    assert search(viewer, "brightness")[0] == "brightness"
+    assert viewer.search("brightness")[0] == "brightness"
     assert_thumbnail("brightness", brightness(PHOTO, 0.3))
     viewer.hover("filter/brightness")
     viewer.until(lambda: viewer.has("tip"), "the filter's description")
     assert viewer.text("tip").endswith("each channel.\nShown with brightness=0.3.")
-    assert "chroma_key" in search(viewer, "green screen"), "descriptions are searched"
-    assert search(viewer, "%s##%n") == []
+    assert "chroma_key" in viewer.search("green screen"), "descriptions are searched"
+    assert viewer.search("%s##%n") == []
     assert viewer.has("no_filters")
 
     viewer.press("ctrl+f", "BackSpace")

@@ -1,15 +1,14 @@
 """Playing, pausing and seeking, and a camera."""
 
-import contextlib
-import fcntl
 import os
-import signal
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
+from leases import holding_up_readers
 from pictures import GAIN, assert_near, load, pixweld
+from PIL import Image
 
 FRAMES, RATE = 50, 25
 
@@ -81,6 +80,18 @@ def test_seeking_ends_on_the_last_frame_and_steps_skip_none(view, name, options)
         viewer.press("Left")
 
 
+def test_seeks_and_steps_cross_the_gaps_of_a_rate_that_varies(view):
+    kept = r"select=lt(n\,5)+eq(n\,20)+gt(n\,45)"
+    output_of(f"ffmpeg -v error -i clip.mp4 -vf {kept} -vsync vfr -c:v ffv1 gaps.mkv")
+    viewer = view(inputs=["gaps.mkv"])
+    viewer.press("space", "Home")
+    viewer.click(viewer.place("seek", 40 / FRAMES))
+    assert grey(viewer) == level_of(20), "it is still being shown at that time"
+    for key, frame in [("Right", 46), ("Left", 20), ("Left", 4), ("Left", 3)]:
+        viewer.press(key)
+        assert grey(viewer) == level_of(frame)
+
+
 def test_a_video_is_exported_whole_or_as_one_frame(view):
     viewer = view("color_invert", inputs=["clip.mp4"])
     viewer.press("space", "Home")
@@ -89,6 +100,7 @@ def test_a_video_is_exported_whole_or_as_one_frame(view):
     assert_near(load("frame.png"), np.full((48, 64, 3), 255 - level_of(1)), 0)
 
     viewer.export("whole.mp4")
+    assert not viewer.has("warning")
     decoded = output_of("ffmpeg -v error -i whole.mp4 -f rawvideo -pix_fmt rgb24 -")
     frames = np.frombuffer(decoded, np.uint8).reshape(FRAMES, -1)
     assert_near(frames.mean(axis=1), 255 - level_of(np.arange(FRAMES)), 2)
@@ -104,19 +116,6 @@ def test_raw_frames_take_their_shape_from_options(view):
     assert_near(grey(viewer), level_of(1))
     viewer.export("out.y4m")
     assert Path("out.y4m").read_bytes().startswith(b"YUV4MPEG2 W64 H48 F25:2 ")
-
-
-@contextlib.contextmanager
-def holding_up_readers(path):
-    """With a lease on the file, whoever opens it waits. Gives a test of whether somebody does."""
-    before = signal.signal(signal.SIGIO, signal.SIG_IGN)
-    file = os.open(path, os.O_RDWR)
-    try:
-        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK)
-        yield lambda: fcntl.fcntl(file, fcntl.F_GETLEASE) != fcntl.F_WRLCK
-    finally:
-        os.close(file)
-        signal.signal(signal.SIGIO, before)
 
 
 def test_the_old_graph_plays_and_its_sliders_work_while_a_new_one_compiles(view):
@@ -166,18 +165,28 @@ def test_keyframes_follow_the_time_and_survive_saving(view):
     assert pixweld("graph", "-g", "look.txt").stdout == pixweld("graph", "-f", graph).stdout != ""
 
 
-def test_a_camera_is_live(view):
+@pytest.fixture
+def with_camera():
     source = Path(__file__).parents[1] / "cli/fake_camera.c"
     subprocess.run(["cc", "-shared", "-fPIC", source, "-o", "camera.so"], check=True)
     Path("dev").mkdir()
     Path("dev/video0").touch()
+    return {"inputs": ["camera"], "environment": {"LD_PRELOAD": "./camera.so"}}
 
+
+def test_a_camera_is_asked_for_mjpeg(view, with_camera):
+    Image.new("RGB", (64, 32), (50, 100, 200)).save("MJPG-64x32", "JPEG", quality=100)
+    viewer = view("", "--mjpeg", "--size", "64x32", **with_camera)
+    assert_near(viewer.picture(), np.full((32, 64, 3), (50, 100, 200)))
+
+
+def test_a_camera_is_live(view, with_camera):
     def show_camera(luma):
         Path("next").write_bytes(bytes([luma, 128]) * (32 * 16))
         Path("next").replace("YUYV-32x16")
 
     show_camera(16)
-    viewer = view("color_invert", inputs=["camera"], environment={"LD_PRELOAD": "./camera.so"})
+    viewer = view("color_invert", **with_camera)
     assert grey(viewer) == 255
     assert "Live" in viewer.text("time")
     assert not viewer.has("seek")

@@ -56,11 +56,12 @@ def test_vulkan_reaches_the_window_with_no_readback(view):
 
 
 @pytest.mark.parametrize("backend", ["gles", "opencl"])
-def test_a_back_end_that_cannot_share_reads_back_and_says_so(view, backend):
+def test_a_back_end_that_cannot_share_reads_back_and_says_so(view, backend, capfd):
     viewer = view("brightness=0.2", backend=backend)
     assert_near(viewer.picture(), brightness(PHOTO, 0.2))
     assert "no readback" not in viewer.text("device")
     assert viewer.report["bytes_downloaded"] >= PHOTO.size
+    assert "host memory" not in capfd.readouterr().err, "the status bar says it, and not the log"
 
 
 @pytest.mark.parametrize(

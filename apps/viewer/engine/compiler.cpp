@@ -19,12 +19,10 @@ bool is_slow(std::optional<Clock::time_point> start) {
 /// Gives the output's shape, which is 0x0 if its branch is off.
 pixweld::Frame compile(pixweld::Graph& graph, const std::vector<Picture>& pictures) {
     const std::vector<pixweld::Frame> inputs = frames_of(pictures);
-    const pixweld::Frame output = graph.describe_output(inputs);
-    if (output.width == 0) {
-        return output;
+    const pixweld::Frame shape = shape_of_output(graph, inputs);
+    if (shape.width != 0) {
+        graph.prepare(inputs, shape);
     }
-    const pixweld::Frame shape = shape_for_texture(output);
-    graph.prepare(inputs, shape);
     return shape;
 }
 

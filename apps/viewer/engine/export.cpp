@@ -1,6 +1,7 @@
 #include "engine/export.h"
 
 #include "document/graph_files.h"
+#include "engine/display_colors.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -97,6 +98,7 @@ std::string complaint(const Path& log, const Path& staged, const Path& path) {
     };
     replace(staged, path);
     replace("pixweld: error: ", "");
+    replace("pixweld: warning: ", "");
     return text.substr(0, text.find_last_not_of('\n') + 1);
 }
 
@@ -118,8 +120,9 @@ std::string command_name() {
     return command_path();
 }
 
-bool export_by_command(std::vector<std::string> arguments, const std::string& graph,
-                       const Path& path, ExportProgress& progress) {
+std::optional<std::string> export_by_command(std::vector<std::string> arguments,
+                                             const std::string& graph, const Path& path,
+                                             ExportProgress& progress) {
     pixweld::check(pxw_file_check(path.c_str()));
     const Path target = weakly_canonical(absolute(path));
     const ScratchFolder scratch(target);
@@ -131,7 +134,7 @@ bool export_by_command(std::vector<std::string> arguments, const std::string& gr
                      {command_path(), "run", "-g", graph_file, "-o", staged, "--results", "-"});
     const int status = run_program(arguments, log, progress);
     if (progress.is_cancelled) {
-        return false;
+        return std::nullopt;
     }
     if (status != 0 || !exists(staged)) {
         throw std::runtime_error(WIFSIGNALED(status)
@@ -143,15 +146,25 @@ bool export_by_command(std::vector<std::string> arguments, const std::string& gr
         permissions(staged, std::filesystem::status(target).permissions());
     }
     rename(staged, target);
-    return true;
+    return complaint(log, staged, path);
 }
 
-void export_picture(const pixweld::Context& context, const pxw_frame& picture, const Path& path) {
+std::string export_picture(const pixweld::Context& context, const pxw_frame& picture,
+                           const Path& path) {
     const pixweld::OwnedFrame host = context.allocate(picture);
     context.copy(picture, host);
     pxw_image_write_desc desc = PXW_INIT(pxw_image_write_desc);
     desc.flags = PXW_IMAGE_WRITE_DROP_OPAQUE_ALPHA;
+    std::string warning;
+    desc.log_user = &warning;
+    desc.log = [](pxw_log_level /*level*/, const char* message, void* user) {
+        *static_cast<std::string*>(user) = message;
+    };
     pixweld::check(pxw_image_write(path.c_str(), &host, &desc));
+    return is_hdr(picture)
+               ? path.string() +
+                     ": the picture is HDR, which does not suit it; add the filter tonemap"
+               : warning;
 }
 
 } // namespace viewer

@@ -4,6 +4,7 @@
 #include "engine/pool.h"
 
 #include <atomic>
+#include <optional>
 
 namespace viewer {
 
@@ -18,11 +19,14 @@ struct ExportProgress {
 };
 
 /// Has `pixweld run` write `path`, so that an export is what the command gives, sound and all. It
-/// waits, and gives false if it was cancelled. Then, as after a failure, `path` is as it was.
-bool export_by_command(std::vector<std::string> arguments, const std::string& graph,
-                       const Path& path, ExportProgress& progress);
+/// waits, and gives its warnings, or nothing if it was cancelled. Then, as after a failure, `path`
+/// is as it was.
+std::optional<std::string> export_by_command(std::vector<std::string> arguments,
+                                             const std::string& graph, const Path& path,
+                                             ExportProgress& progress);
 
-/// Writes a frame that is on the device.
-void export_picture(const pixweld::Context& context, const pxw_frame& picture, const Path& path);
+/// Writes a frame that is on the device, and gives any warning.
+std::string export_picture(const pixweld::Context& context, const pxw_frame& picture,
+                           const Path& path);
 
 } // namespace viewer

@@ -21,10 +21,7 @@ pixweld::Context open_context(const Options& options, uint32_t threads) {
     desc.filter_folder_count = static_cast<uint32_t>(folders.size());
     desc.load_image = pxw_image_load;
     desc.log = [](pxw_log_level /*level*/, const char* message, void* /*user*/) {
-        // That is advice for a programmer, and the status bar gives the route.
-        if (!std::string_view(message).ends_with("PXW_CONTEXT_CURRENT_GL")) {
-            std::fprintf(stderr, "pixweld: %s\n", message);
-        }
+        std::fprintf(stderr, "pixweld: %s\n", message);
     };
     pixweld::Context context(desc);
     for (const std::string& plugin : options.plugins) {

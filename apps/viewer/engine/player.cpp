@@ -1,7 +1,5 @@
 #include "engine/player.h"
 
-#include <climits>
-#include <cmath>
 #include <filesystem>
 
 namespace viewer {
@@ -59,7 +57,8 @@ Player::Player(const pixweld::Context& context, const std::vector<std::string>& 
 Player::Status Player::status() const {
     const std::lock_guard lock(mutex_);
     Status status = status_;
-    status.is_awaiting_frame = leader_ != nullptr && leader_->frames_wanted > 0;
+    status.is_awaiting_frame =
+        status_.is_seeking || (leader_ != nullptr && leader_->frames_wanted > 0);
     return status;
 }
 
@@ -110,47 +109,70 @@ void Player::step(bool is_forwards) {
         ++leader_->frames_wanted;
         bell_.ring();
     } else if (!status_.is_live) {
-        head_for(status_.time + (is_forwards ? 1 : -1) * leader_->clip->frame_seconds());
+        const double frame = leader_->clip->frame_seconds();
+        is_forwards ? head_for(status_.time + frame)
+                    : head_for(status_.time - frame, status_.time - same_time);
     }
 }
 
-void Player::head_for(double seconds) {
-    const double last =
-        status_.duration > 0 ? status_.duration - leader_->clip->frame_seconds() : HUGE_VAL;
+void Player::head_for(double seconds, double latest) {
+    const double frame = leader_->clip->frame_seconds();
+    const double last = status_.duration > 0 ? status_.duration - frame : HUGE_VAL;
     status_.time = std::max(std::min(seconds, last), 0.0);
+    const Seek seek = {status_.time, std::min(latest, status_.time + frame / 2), frame / 2};
     // A seek that is under way is finished first, or a drag would show nothing until it rested.
     if (status_.is_seeking) {
-        next_target_ = status_.time;
+        next_seek_ = seek;
     } else {
-        jump(status_.time);
+        jump(seek);
     }
 }
 
-void Player::jump(double seconds) {
+void Player::jump(Seek seek) {
     for (Input& input : inputs_) {
-        if (input.clip && !input.clip->is_live()) {
+        if (&input == leader_) {
+            input.clip->seek(seek.target - seek.reach);
+            input.frames_wanted = 0;
+        } else if (input.clip && !input.clip->is_live()) {
             const double frame = input.clip->frame_seconds();
             const double end = input.clip->duration();
             // A video that follows, and is shorter, holds its last frame.
-            input.clip->seek(&input == leader_
-                                 ? seconds - frame / 2
-                                 : std::min(seconds, end > 0 ? end - frame : seconds) - frame);
+            input.clip->seek(std::min(seek.target, end > 0 ? end - frame : seek.target) - frame);
             input.frames_wanted = 1;
         }
     }
-    status_.time = seconds;
+    status_.time = seek.target;
     status_.is_seeking = true;
-    changes_before_jump_ = status_.changes;
+    seek_ = std::move(seek);
 }
 
-void Player::end_jump() {
+void Player::read_towards_target() {
+    Clip& clip = *leader_->clip;
+    const bool reads_from_start = seek_.reach >= seek_.target;
+    std::optional<double> next = clip.next_time();
+    for (; next && (*next <= seek_.latest || (reads_from_start && !seek_.found));
+         next = clip.next_time()) {
+        seek_.found = clip.take();
+    }
+    if (!next && !clip.has_ended()) {
+        return;
+    }
+    if (!seek_.found && !reads_from_start) {
+        // The rate varies, or the sound outlasts the pictures.
+        seek_.reach = std::max(seek_.reach * 4, 0.25);
+        clip.seek(seek_.target - seek_.reach);
+        return;
+    }
+    if (seek_.found) {
+        leader_->current = *std::exchange(seek_.found, std::nullopt);
+        ++status_.changes;
+        ++status_.cuts;
+    }
+    status_.time = value_of(leader_->current.frame.time);
     status_.is_seeking = false;
-    if (next_target_) {
-        jump(*std::exchange(next_target_, std::nullopt));
-    } else if (status_.changes == changes_before_jump_ && status_.time > 0) {
-        // The sound outlasts the pictures. Their last is found by reading on from further back.
-        jump(std::max(status_.time - std::max(status_.duration - status_.time, 0.25), 0.0));
-        leader_->frames_wanted = INT_MAX;
+    restart_clock();
+    if (next_seek_) {
+        jump(*std::exchange(next_seek_, std::nullopt));
     }
 }
 
@@ -182,18 +204,15 @@ double Player::advance() {
         return !input.clip->is_live() ? seconds : status_.is_playing ? HUGE_VAL : -HUGE_VAL;
     };
     const auto now = [&] { return time_at_start_ + seconds_since(started_); };
-    const bool is_running = status_.is_playing && !status_.is_seeking;
-    if (catch_up(*leader_, due(*leader_, is_running ? now() : -HUGE_VAL))) {
+    if (status_.is_seeking) {
+        read_towards_target();
+    } else if (catch_up(*leader_, due(*leader_, status_.is_playing ? now() : -HUGE_VAL))) {
         status_.time = value_of(leader_->current.frame.time);
-        status_.cuts += status_.is_seeking ? 1 : 0;
         // A decoder that cannot keep up slows the clock, so that there is no rush afterwards.
         constexpr double most_lag = 0.25;
-        if (status_.is_seeking || now() - status_.time > most_lag) {
+        if (now() - status_.time > most_lag) {
             restart_clock();
         }
-    }
-    if (status_.is_seeking && leader_->frames_wanted == 0) {
-        end_jump();
     }
     status_.error.clear();
     for (Input& input : inputs_) {
@@ -217,7 +236,7 @@ double Player::advance() {
                left > 0) {
         return left;
     } else {
-        jump(0);
+        head_for(0);
     }
     return idle_seconds;
 }

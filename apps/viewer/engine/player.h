@@ -3,6 +3,8 @@
 #include "engine/clip.h"
 #include "engine/still.h"
 
+#include <cmath>
+
 namespace viewer {
 
 /// The graph's inputs and their clock. The first video leads, and starts again at its end. Any
@@ -50,9 +52,17 @@ private:
         int frames_wanted = 0; ///< Whatever their times.
     };
 
-    void head_for(double seconds);
-    void jump(double seconds);
-    void end_jump();
+    /// A seek ends on the last frame that is not later than `latest`, or else on the first.
+    struct Seek {
+        double target = 0;
+        double latest = 0;
+        double reach = 0; ///< How far before the target the leader reads from.
+        std::optional<Picture> found = {};
+    };
+
+    void head_for(double seconds, double latest = HUGE_VAL);
+    void jump(Seek seek);
+    void read_towards_target();
     bool catch_up(Input& input, double seconds);
     void restart_clock();
 
@@ -65,8 +75,8 @@ private:
     Status status_;
     Clock::time_point started_;
     double time_at_start_ = 0;
-    std::optional<double> next_target_;
-    uint64_t changes_before_jump_ = 0;
+    Seek seek_;
+    std::optional<Seek> next_seek_;
 };
 
 } // namespace viewer

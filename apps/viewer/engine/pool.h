@@ -13,9 +13,9 @@ public:
     /// `make` gives a new Item like `shape`.
     template <typename Make> std::shared_ptr<Item> take(const pxw_frame& shape, const Make& make) {
         std::erase_if(items_, [&](const std::shared_ptr<Item>& item) {
+            // One frame may take two formats in turn.
             return item.use_count() == 1 &&
-                   (item->width != shape.width || item->height != shape.height ||
-                    item->format != shape.format);
+                   (item->width != shape.width || item->height != shape.height);
         });
         for (const std::shared_ptr<Item>& item : items_) {
             if (item.use_count() == 1 && item->width == shape.width &&

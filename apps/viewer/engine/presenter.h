@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/display_colors.h"
 #include "engine/pool.h"
 #include "engine/texture.h"
 
@@ -11,7 +12,9 @@ namespace viewer {
 using Histogram = std::vector<double>;
 
 struct Presented {
-    std::shared_ptr<const Texture> texture;
+    std::shared_ptr<const Texture> texture;    ///< With the picture's own numbers.
+    std::shared_ptr<const Texture> for_screen; ///< The same one, unless its colours are converted.
+    const char* color_note = "";               ///< How they are.
     pxw_route route = 0;
     Histogram histogram = {};
 };
@@ -31,6 +34,10 @@ public:
     Presented present_original(const pxw_frame& input, Pool<Texture>& textures);
 
 private:
+    void prepare(pixweld::Graph& graph, const pxw_frame& source);
+    Presented present(pixweld::Graph& graph, const pxw_frame& source, Pool<Texture>& textures);
+
+    DisplayColors colors_;
     pixweld::Graph counting_;
     pixweld::Graph plain_;
 };

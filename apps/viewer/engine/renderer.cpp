@@ -90,11 +90,11 @@ std::shared_ptr<const Shown> Renderer::render(const std::shared_ptr<const Stage>
     shown->moment = moment;
     shown->inputs = plan.wish.player->pictures(graph);
     const std::vector<pixweld::Frame> inputs = frames_of(shown->inputs);
-    const pixweld::Frame natural = graph.describe_output(inputs);
-    if (natural.width == 0) {
+    const pixweld::Frame shape = shape_of_output(graph, inputs);
+    if (shape.width == 0) {
         return shown;
     }
-    shown->picture = outputs_.take(shape_for_texture(natural));
+    shown->picture = outputs_.take(shape);
     const pixweld::Ticket ticket = graph.run(inputs, shown->picture.frame);
     const pxw_timings& timings = ticket.timings();
     shown->pass_ms.assign(timings.pass_ms, timings.pass_ms + timings.pass_count);

@@ -13,6 +13,7 @@ namespace viewer {
 struct Notice {
     std::string text;
     bool is_error = false;
+    std::string warning = {}; ///< About something that worked. It stays, as an error does.
     Clock::time_point time = Clock::now();
 
     /// Good news is shown for a while. An error stays until it is dismissed.

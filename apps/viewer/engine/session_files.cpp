@@ -24,7 +24,7 @@ bool is_image_name(const Path& path) {
 void Session::open(const std::vector<std::string>& paths, bool as_further_inputs) {
     std::vector<std::string> kept =
         as_further_inputs ? player_->locations() : std::vector<std::string>();
-    tasks_.start([this, paths, kept = std::move(kept)] {
+    const auto work = [this, paths, kept = std::move(kept)] {
         Opened opened;
         std::vector<std::string> media = kept;
         for (const std::string& path : paths) {
@@ -65,12 +65,13 @@ void Session::open(const std::vector<std::string>& paths, bool as_further_inputs
                 add(node.filter, node.loading, info);
             }
         };
-    });
+    };
+    tasks_.start(work, Tasks::Queue::Opening);
 }
 
 void Session::save(const Path& path, const std::function<void()>& on_saved) {
     const DescribedGraph described = {graph(), document_.infos()};
-    tasks_.start([this, path, on_saved, described, inputs = player_->locations()] {
+    const auto work = [this, path, on_saved, described, inputs = player_->locations()] {
         refuse_to_replace(path, inputs, described.infos);
         const std::string problem = save_graph(context_, described, path);
         return [this, path, on_saved, problem, saved = described.graph] {
@@ -82,7 +83,8 @@ void Session::save(const Path& path, const std::function<void()>& on_saved) {
                 on_saved();
             }
         };
-    });
+    };
+    tasks_.start(work, Tasks::Queue::Saving);
 }
 
 std::vector<std::string> Session::arguments_for(const GraphModel& model) const {
@@ -129,15 +131,21 @@ void Session::start_export(const Path& path) {
                 "Of a camera or a stream, the viewer exports only single pictures. To record, "
                 "copy the command, close the viewer and run it.");
         }
-        const std::string json = to_json(described.graph, described.infos);
+        // The command warns of a file with no nodes.
+        const std::string text =
+            described.graph.nodes.empty()
+                ? "[" + std::to_string(described.graph.outputs[0].index) + "]null"
+                : to_json(described.graph, described.infos);
         export_ = std::make_shared<ExportProgress>();
-        tasks_.start([this, path, json, progress = export_, shown = is_snapshot ? shown_ : nullptr,
+        tasks_.start([this, path, text, progress = export_, shown = is_snapshot ? shown_ : nullptr,
                       arguments = arguments_for(described.graph)] {
             Notice outcome = {"Exported " + path.filename().string()};
             try {
                 if (shown) {
-                    export_picture(context_, shown->picture.frame, path);
-                } else if (!export_by_command(arguments, json, path, *progress)) {
+                    outcome.warning = export_picture(context_, shown->picture.frame, path);
+                } else if (const auto said = export_by_command(arguments, text, path, *progress)) {
+                    outcome.warning = *said;
+                } else {
                     outcome.text = "The export was cancelled";
                 }
             } catch (const std::exception& error) {
@@ -145,7 +153,7 @@ void Session::start_export(const Path& path) {
             }
             return [this, outcome] {
                 export_.reset();
-                notice = {outcome.text, outcome.is_error};
+                notice = {outcome.text, outcome.is_error, outcome.warning};
             };
         });
     });

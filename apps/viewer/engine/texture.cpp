@@ -79,4 +79,14 @@ pixweld::Frame shape_for_texture(pixweld::Frame natural) {
     return natural;
 }
 
+pixweld::Frame shape_of_output(pixweld::Graph& graph, const std::vector<pixweld::Frame>& inputs) {
+    pixweld::Frame natural = graph.describe_output(inputs);
+    // The graph's output is RGB, so it has lost a grey profile.
+    if (!inputs.empty() && natural.transfer != PXW_TRANSFER_LINEAR) {
+        natural.icc_profile = inputs[0].icc_profile;
+        natural.icc_profile_size = inputs[0].icc_profile_size;
+    }
+    return natural.width != 0 ? shape_for_texture(natural) : natural;
+}
+
 } // namespace viewer

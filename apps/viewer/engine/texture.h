@@ -33,5 +33,8 @@ private:
 
 /// The frame that a Texture can hold which loses least of `natural`.
 pixweld::Frame shape_for_texture(pixweld::Frame natural);
+/// The same of the graph's output, with the profile that its file would get. 0x0 if its branch is
+/// off.
+pixweld::Frame shape_of_output(pixweld::Graph& graph, const std::vector<pixweld::Frame>& inputs);
 
 } // namespace viewer

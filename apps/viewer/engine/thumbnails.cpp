@@ -2,6 +2,8 @@
 
 #include "document/graph_forms.h"
 #include "document/values.h"
+#include "engine/display_colors.h"
+#include "engine/texture.h"
 
 #include <fmt/format.h>
 
@@ -13,13 +15,18 @@ namespace {
 constexpr uint32_t thumbnail_side = 240;
 
 pixweld::Frame frame_of(const Thumbnail& thumbnail) {
-    return {thumbnail.width, thumbnail.height, PXW_RGBA8, thumbnail.pixels.data()};
+    pixweld::Frame frame = thumbnail.shape;
+    frame.planes[0] = pixweld::Frame(0, 0, PXW_RGBA8, thumbnail.pixels.data()).planes[0];
+    return frame;
+}
+
+Thumbnail blank_thumbnail(pixweld::Frame shape) {
+    shape.format = PXW_RGBA8;
+    return {shape, std::vector<uint8_t>(size_t{4} * shape.width * shape.height)};
 }
 
 Thumbnail run_into_thumbnail(pixweld::Graph& graph, const std::vector<pixweld::Frame>& inputs) {
-    const pixweld::Frame natural = graph.describe_output(inputs);
-    Thumbnail thumbnail = {natural.width, natural.height,
-                           std::vector<uint8_t>(size_t{4} * natural.width * natural.height)};
+    Thumbnail thumbnail = blank_thumbnail(shape_of_output(graph, inputs));
     graph.reset();
     graph.run(inputs, frame_of(thumbnail));
     return thumbnail;
@@ -58,13 +65,14 @@ std::optional<Thumbnail> draw_with_a_slider_moved(pixweld::Graph& graph,
 class ThumbnailPainter {
 public:
     explicit ThumbnailPainter(const Options& options)
-        : context_(open_context(options, 1)),
+        : context_(open_context(options, 1)), colors_(context_),
           flags_(options.graph_flags() | PXW_GRAPH_NO_SPARE_KERNELS) {}
 
     void shrink(const std::vector<Picture>& pictures) {
         pixweld::Graph graph(
             context_, fmt::format("scale={0}:{0}:method=area:mode=fit", thumbnail_side), flags_);
         small_.clear();
+        pictures_ = pictures;
         for (const Picture& picture : pictures) {
             small_.push_back(run_into_thumbnail(graph, {picture.frame}));
         }
@@ -82,14 +90,28 @@ public:
             inputs[i] = frame_of(small_.at(i));
         }
         const Thumbnail plain = run_into_thumbnail(graph, inputs);
-        return looks_same(plain, small_.at(0))
-                   ? draw_with_a_slider_moved(graph, *info, inputs, plain).value_or(plain)
-                   : plain;
+        return for_screen(
+            looks_same(plain, small_.at(0))
+                ? draw_with_a_slider_moved(graph, *info, inputs, plain).value_or(plain)
+                : plain);
     }
 
 private:
+    Thumbnail for_screen(const Thumbnail& thumbnail) {
+        const auto conversion = colors_.conversion_of(frame_of(thumbnail));
+        if (!conversion) {
+            return thumbnail;
+        }
+        Thumbnail converted = blank_thumbnail(conversion->target);
+        converted.note = thumbnail.note;
+        conversion->graph.run(conversion->source, frame_of(converted));
+        return converted;
+    }
+
     pixweld::Context context_;
+    DisplayColors colors_;
     uint32_t flags_;
+    std::vector<Picture> pictures_; ///< The small ones borrow their profiles.
     std::vector<Thumbnail> small_;
 };
 

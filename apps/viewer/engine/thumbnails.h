@@ -10,8 +10,7 @@
 namespace viewer {
 
 struct Thumbnail {
-    uint32_t width = 0; ///< 0 if the filter does not run on this picture.
-    uint32_t height = 0;
+    pixweld::Frame shape;             ///< 0x0 if the filter does not run on this picture.
     std::vector<uint8_t> pixels = {}; ///< RGBA8.
     std::string note = {};            ///< The value that it is shown with, or why it does not run.
 };

@@ -18,7 +18,10 @@ public:
 
     void run() {
         while (true) {
-            window_.compose([&] { step(); });
+            // The toolbar comes before the canvas, which may then fit itself to a new size.
+            do {
+                window_.compose([&] { step(); });
+            } while (zoom_in_toolbar_ != canvas_.zoom() && !dialogs_.has_closed());
             if (dialogs_.has_closed()) {
                 return;
             }
@@ -52,6 +55,7 @@ private:
 
     void draw_panels() {
         ImRect rest({0, 0}, ImGui::GetIO().DisplaySize);
+        zoom_in_toolbar_ = canvas_.zoom();
         draw_toolbar(session_, dialogs_, canvas_, cut_top(rest, px(44)));
         const ImRect status_bar = cut_bottom(rest, px(26));
         ImRect side = cut_right(rest, px(300));
@@ -88,6 +92,7 @@ private:
     Dialogs dialogs_;
     Browser browser_;
     Canvas canvas_;
+    float zoom_in_toolbar_ = 0;
     GraphPanel graph_panel_;
 };
 

@@ -115,14 +115,14 @@ bool Browser::draw_tile(const CatalogEntry& entry,
     Upload& upload = uploads_[entry.name];
     if (upload.thumbnail != thumbnail) {
         upload = {thumbnail, nullptr};
-        if (thumbnail && thumbnail->width != 0) {
-            upload.texture = std::make_unique<Texture>(
-                pixweld::Frame(thumbnail->width, thumbnail->height, PXW_RGBA8));
+        if (thumbnail && thumbnail->shape.width != 0) {
+            upload.texture = std::make_unique<Texture>(thumbnail->shape);
             upload.texture->upload(thumbnail->pixels.data());
         }
     }
     if (upload.texture) {
-        const ImRect place = fit_within(frame, size_of(*upload.texture));
+        const ImRect place =
+            fit_within(frame, shape_of(*upload.texture, thumbnail->shape.pixel_aspect));
         draw_picture(*upload.texture, place, frame, px(6));
         report("thumbnail/" + entry.name, place);
     } else if (thumbnail) {

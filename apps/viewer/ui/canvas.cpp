@@ -48,22 +48,19 @@ void draw_mode_badges(const Session& session, const ImRect& box) {
     }
 }
 
-ImVec2 shape_of(const Texture& texture, pxw_fraction pixel_aspect) {
-    const auto aspect = static_cast<float>(value_of(pixel_aspect));
-    return size_of(texture) * ImVec2(aspect > 0 ? aspect : 1, 1);
-}
-
-std::optional<Probe> probe_under_pointer(const Texture& texture, const ImRect& place) {
+std::optional<Probe> probe_under_pointer(const Presented& picture, const ImRect& place) {
     if (!place.Contains(ImGui::GetMousePos())) {
         return std::nullopt;
     }
+    const Texture& texture = *picture.texture;
     const ImVec2 size = size_of(texture);
     const ImVec2 at =
         ImMin((ImGui::GetMousePos() + ImVec2(0.5, 0.5) - place.Min) * size / place.GetSize(),
               size - ImVec2(1, 1));
     const auto x = static_cast<int>(at.x);
     const auto y = static_cast<int>(at.y);
-    return Probe{x, y, texture.read_pixel(x, y), texture.format};
+    return Probe{x, y, texture.read_pixel(x, y), picture.for_screen->read_pixel(x, y),
+                 texture.format};
 }
 
 void take_picked_color(Session& session, const Probe& probe) {
@@ -128,11 +125,12 @@ void Canvas::draw_result(Session& session, const Shown& shown, const ImRect& box
         session.is_comparing && !is_picking ? shown.original.texture.get() : nullptr;
     const float split =
         ImFloor(ImLerp(visible.Min.x, visible.Max.x, original != nullptr ? divider_ : 0));
-    draw_picture(result, place, {{split, box.Min.y}, box.Max}, px(10));
+    draw_picture(*shown.result.for_screen, place, {{split, box.Min.y}, box.Max}, px(10));
     ImRect original_place;
     if (original != nullptr) {
         original_place = fit_within(place, shape_of(*original, shown.inputs[0].frame.pixel_aspect));
-        draw_picture(*original, original_place, {box.Min, {split, box.Max.y}}, px(10));
+        draw_picture(*shown.original.for_screen, original_place, {box.Min, {split, box.Max.y}},
+                     px(10));
     }
     // Of widgets that overlap, the first takes the pointer.
     if (!is_picking) {
@@ -149,8 +147,8 @@ void Canvas::draw_result(Session& session, const Shown& shown, const ImRect& box
                             ImGui::IsMouseReleased(ImGuiMouseButton_Left);
     if (ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem)) {
         const bool is_before = original != nullptr && ImGui::GetMousePos().x < split;
-        probe_ = is_before ? probe_under_pointer(*original, original_place)
-                           : probe_under_pointer(result, place);
+        probe_ = is_before ? probe_under_pointer(shown.original, original_place)
+                           : probe_under_pointer(shown.result, place);
     }
     if (is_picking && probe_ && session.is_up_to_date()) {
         ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);

@@ -10,6 +10,7 @@ struct Probe {
     int x;
     int y;
     std::array<float, 4> value;
+    std::array<float, 4> on_screen;
     pxw_format format;
 };
 

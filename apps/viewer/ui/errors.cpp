@@ -32,6 +32,11 @@ void draw_errors(Session& session, ImRect& rest) {
         draw_error("failure", "That did not work.", session.notice.text, true, rest)) {
         session.notice = {};
     }
+    if (!session.notice.warning.empty() &&
+        draw_error("warning", session.notice.text + ", with a warning.", session.notice.warning,
+                   true, rest)) {
+        session.notice = {};
+    }
     if (!session.error().empty()) {
         draw_error("error",
                    session.shown() != nullptr ? "There is an error. This is the last good picture."

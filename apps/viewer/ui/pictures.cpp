@@ -1,5 +1,7 @@
 #include "ui/pictures.h"
 
+#include "engine/clip.h"
+
 namespace viewer {
 namespace {
 
@@ -20,6 +22,11 @@ void draw_checkerboard(ImDrawList& list, const ImRect& box, float square) {
 
 ImVec2 size_of(const Texture& texture) {
     return {static_cast<float>(texture.width), static_cast<float>(texture.height)};
+}
+
+ImVec2 shape_of(const Texture& texture, pxw_fraction pixel_aspect) {
+    const auto aspect = static_cast<float>(value_of(pixel_aspect));
+    return size_of(texture) * ImVec2(aspect > 0 ? aspect : 1, 1);
 }
 
 ImRect fit_within(const ImRect& room, ImVec2 shape) {

@@ -17,7 +17,7 @@ void draw_field_at_left(const std::string& name, const std::string& text, ImRect
 }
 
 void draw_probe(const Probe& probe, ImRect& rest) {
-    const auto [red, green, blue, alpha] = probe.value;
+    const auto [red, green, blue, alpha] = probe.on_screen;
     const ImVec2 middle = cut_left(rest, px(20)).GetCenter() - px(4, 0);
     ImGui::GetWindowDrawList()->AddRectFilled(middle - px(6, 6), middle + px(6, 6),
                                               ImGui::GetColorU32({red, green, blue, 1}), px(3));
@@ -73,6 +73,12 @@ void draw_status_bar(Session& session, const Canvas& canvas, const ImRect& box) 
             "size",
             fmt::format("{} × {}", shown->result.texture->width, shown->result.texture->height),
             rest, color::dim);
+        if (const std::string note = shown->result.color_note; !note.empty()) {
+            hot_spot("colors", cut_right(rest, text_width(note, Font::Small)), note);
+            rest.Max.x -= px(16);
+            draw_text(item_box(), note, color::dim, Font::Small);
+            tip("Converted for the screen alone. Pixel values, the histogram and exports are not.");
+        }
     }
     if (ExportProgress* progress = session.export_progress()) {
         draw_export_progress(*progress, rest);
