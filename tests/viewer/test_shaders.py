@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 from pictures import GAIN, PHOTO, assert_near, load
 
 
@@ -48,3 +49,16 @@ def test_an_include_of_a_filter_on_the_path_is_watched(view):
     await_picture(viewer, PHOTO * 0.25)
     viewer.export("out.png")
     assert_near(load("out.png"), PHOTO * 0.25)
+
+
+def test_a_shader_gains_an_input_and_loses_it_again(view):
+    Path("mine.glsl").write_text(GAIN)
+    viewer = view("color_invert,shader=mine.glsl")
+    Path("mine.glsl").write_text("vec4 apply(vec4 a, vec4 b) { return max(a, b); }")
+    viewer.until(lambda: viewer.has("source/1"), "the second input")
+    assert_near(viewer.picture(), np.maximum(255 - PHOTO, PHOTO), 0)
+    Path("mine.glsl").write_text(GAIN)
+    viewer.until(lambda: viewer.has("slider/gain"), "the first shader")
+    assert_near(viewer.picture(), (255 - PHOTO) / 2)
+    viewer.export("out.png")
+    assert_near(load("out.png"), (255 - PHOTO) / 2)

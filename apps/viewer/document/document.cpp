@@ -10,6 +10,12 @@ Document::Document(GraphModel graph, FilterInfos infos)
 const pxw_filter_info& Document::info(const Node& node) const { return *infos_.at(node.call()); }
 
 void Document::learn(const FilterInfos& infos) {
+    fit_inputs(graph_, infos_, infos);
+    for (std::vector<GraphModel>* steps : {&past_, &future_}) {
+        for (GraphModel& graph : *steps) {
+            fit_inputs(graph, infos_, infos);
+        }
+    }
     for (const auto& [call, info] : infos) {
         infos_[call] = info;
     }

@@ -31,4 +31,19 @@ Node make_node(std::string filter, Settings loading, const pxw_filter_info& info
     return node;
 }
 
+void fit_inputs(GraphModel& graph, const FilterInfos& before, const FilterInfos& now) {
+    const auto counts = [](const FilterInfo& info) {
+        return std::pair<size_t, size_t>(info->required_input_count, info->input_count);
+    };
+    for (Node& node : graph.nodes) {
+        const auto old_info = before.find(node.call());
+        const auto new_info = now.find(node.call());
+        if (old_info != before.end() && new_info != now.end() &&
+            counts(old_info->second) != counts(new_info->second)) {
+            const auto [least, most] = counts(new_info->second);
+            node.inputs.resize(std::clamp(node.inputs.size(), least, most));
+        }
+    }
+}
+
 } // namespace viewer

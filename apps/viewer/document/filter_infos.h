@@ -19,4 +19,8 @@ FilterInfos describe_all(const pixweld::Context& context, const GraphModel& grap
 Node make_node(std::string filter, Settings loading, const pxw_filter_info& info,
                size_t given_inputs);
 
+/// Where an edited shader takes other inputs than before, its nodes lose those that are too many,
+/// and read input 0 for those that they lack.
+void fit_inputs(GraphModel& graph, const FilterInfos& before, const FilterInfos& now);
+
 } // namespace viewer

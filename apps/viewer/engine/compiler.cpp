@@ -115,7 +115,9 @@ void Compiler::build_plans() {
 }
 
 std::shared_ptr<Plan> Compiler::build(Wish wish) {
-    wish.described.infos = describe_all(context_, wish.described.graph);
+    const FilterInfos before =
+        std::exchange(wish.described.infos, describe_all(context_, wish.described.graph));
+    fit_inputs(wish.described.graph, before, wish.described.infos);
     auto plan = std::make_shared<Plan>(Plan{
         wish, {context_, wish.described, graph_flags_}, {context_, wish.described, graph_flags_}});
     const std::vector<Picture> pictures = wish.player->pictures(plan->live.graph());
