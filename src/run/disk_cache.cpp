@@ -1,5 +1,6 @@
 #include "run/disk_cache.h"
 
+#include "os/private_files.h"
 #include "os/utf8.h"
 
 #include <fmt/core.h>
@@ -8,9 +9,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <fstream>
 #include <random>
-#include <sstream>
 
 namespace pxw::run {
 namespace {
@@ -50,18 +49,37 @@ fs::path DiskCache::path_of(std::string_view key) const {
     return folder_ / digest(key).append(extension);
 }
 
-std::optional<std::string> DiskCache::load(std::string_view key) {
+void DiskCache::warn_once(std::string_view problem) {
+    if (!has_warned_.exchange(true)) {
+        log_.write(PXW_LOG_WARNING, fmt::format("cannot keep compiled kernels in {}: {}",
+                                                os::text_of(folder_), problem));
+    }
+}
+
+bool DiskCache::is_usable() {
     if (folder_.empty()) {
+        return false;
+    }
+    if (os::is_open_to_others(folder_)) {
+        warn_once("they are code, and another user owns it or its group or others can write to it");
+        return false;
+    }
+    return true;
+}
+
+std::optional<std::string> DiskCache::load(std::string_view key) {
+    if (!is_usable()) {
         return std::nullopt;
     }
     const fs::path path = path_of(key);
-    std::ifstream file(path, std::ios::binary);
-    if (!file) {
+    const os::OpenFile file = os::open_private_file(path);
+    std::error_code gone;
+    const uintmax_t size = fs::file_size(path, gone);
+    if (!file || gone || size > capacity_) {
         return std::nullopt;
     }
-    std::ostringstream buffer;
-    buffer << file.rdbuf();
-    std::string bytes = std::move(buffer).str();
+    std::string bytes(static_cast<size_t>(size), '\0');
+    bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
     if (bytes.size() < digest_length ||
         !bytes.starts_with(checksum_of(key, std::string_view(bytes).substr(digest_length)))) {
         log_.write(PXW_LOG_INFO,
@@ -75,41 +93,37 @@ std::optional<std::string> DiskCache::load(std::string_view key) {
 }
 
 void DiskCache::store(std::string_view key, std::string_view binary) {
-    if (folder_.empty()) {
+    if (!is_usable()) {
         return;
     }
     try {
-        write(path_of(key), checksum_of(key, binary), binary);
+        write(path_of(key), checksum_of(key, binary).append(binary));
         if ((written_since_trim_ += binary.size()) > capacity_ / 8) {
             written_since_trim_ = 0;
             trim();
         }
     } catch (const fs::filesystem_error& error) {
-        if (!has_warned_.exchange(true)) {
-            log_.write(PXW_LOG_WARNING, fmt::format("cannot keep compiled kernels in {}: {}",
-                                                    os::text_of(folder_), error.code().message()));
-        }
+        warn_once(error.code().message());
     }
 }
 
-void DiskCache::write(const fs::path& path, std::string_view checksum,
-                      std::string_view binary) const {
-    if (!fs::exists(folder_)) {
-        fs::create_directories(folder_);
-        fs::permissions(folder_, fs::perms::owner_all); // It holds code.
-    }
+void DiskCache::write(const fs::path& path, std::string_view bytes) const {
+    os::make_private_folder(folder_);
     // With the extension, trimming also clears what a killed process left.
     const fs::path temporary =
         folder_ / fmt::format("{}-{:x}{}", path.stem().string(), std::random_device()(), extension);
-    std::ofstream file(temporary, std::ios::binary);
-    file << checksum << binary;
-    file.close();
+    os::OpenFile file = os::create_private_file(temporary);
+    const bool is_whole = file &&
+                          std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+                          std::fclose(file.release()) == 0;
     std::error_code error(errno, std::generic_category());
-    if (file) {
+    file.reset();
+    if (is_whole) {
         fs::rename(temporary, path, error);
     }
-    if (!file || error) {
-        fs::remove(temporary);
+    if (!is_whole || error) {
+        std::error_code never_made;
+        fs::remove(temporary, never_made);
         throw fs::filesystem_error("", error);
     }
 }

@@ -7,8 +7,9 @@
 
 namespace pxw::run {
 
-/// One file for each kernel or built-in filter, shared among processes. A damaged file reads as
-/// missing, and a folder that cannot be written costs only a warning.
+/// One file for each kernel or built-in filter, shared among processes. A file that is damaged or
+/// not private reads as missing. A folder that cannot be written, or is not private, costs a
+/// warning.
 class DiskCache final : public backend::BinaryCache {
 public:
     static constexpr uintmax_t default_capacity = uintmax_t{256} << 20U;
@@ -26,8 +27,9 @@ public:
 
 private:
     [[nodiscard]] std::filesystem::path path_of(std::string_view key) const;
-    void write(const std::filesystem::path& path, std::string_view checksum,
-               std::string_view binary) const;
+    void warn_once(std::string_view problem);
+    bool is_usable();
+    void write(const std::filesystem::path& path, std::string_view bytes) const;
     void trim() const;
 
     std::filesystem::path folder_;

@@ -172,6 +172,7 @@ TEST_P(DiskCache, ADamagedEntryIsRebuilt) {
 
 TEST_P(DiskCache, OldEntriesGoWhenItIsFullAndOtherFilesStay) {
     fs::create_directories(folder);
+    fs::permissions(folder, fs::perms::owner_all);
     for (const char* name : {"old.pxwkernel", "notes.txt"}) {
         std::ofstream(folder / name).put('x');
         fs::resize_file(folder / name, 300 << 20);
