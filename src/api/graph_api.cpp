@@ -50,22 +50,11 @@ pxw_status pxw_graph_create(pxw_context* context, const pxw_graph_desc* desc, px
 }
 
 void pxw_graph_destroy(pxw_graph* graph) {
-    const auto destroy = [graph] {
+    if (graph != nullptr && graph->scheduler.is_calling_back()) {
+        graph->scheduler.stop_later(pxw_graph_destroy, graph); // A frame cannot wait for itself.
+    } else if (graph != nullptr) {
         graph->scheduler.stop(); // Its callbacks may still use the rest.
         delete graph;
-    };
-    if (graph != nullptr && graph->scheduler.is_calling_back()) {
-        // A frame cannot wait for itself.
-        guarded([&] {
-            graph->scheduler.refuse_more();
-            if (graph->context->traits().is_bound_to_thread) {
-                graph->is_destroyed_after_run = true;
-            } else {
-                std::thread(destroy).detach();
-            }
-        });
-    } else if (graph != nullptr) {
-        destroy();
     }
 }
 

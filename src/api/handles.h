@@ -51,7 +51,6 @@ struct pxw_graph {
     const std::shared_ptr<pxw::run::Context> context;
     const pxw::run::TileOptions tiles;
     pxw::graph::Path folder;
-    bool is_destroyed_after_run = false; ///< By a callback, on a device bound to its thread.
     std::mutex binder_mutex;
     pxw::run::Binder binder;
     pxw::run::Shapes shapes; ///< Scratch, under binder_mutex.

@@ -120,6 +120,9 @@ run::TicketRef make_job(pxw_graph& graph, const pxw_run_desc* run, bool is_rende
     job.on_progress = run->on_progress;
     job.user = run->user;
     ticket->report.wrote.assign(job.outputs.size(), false);
+    // To complete a frame must not fail, and so must not allocate.
+    ticket->report.input_routes.reserve(job.inputs.size());
+    ticket->report.output_routes.reserve(job.outputs.size());
     graph.frame_count += is_render ? 0 : pictures;
     return ticket;
 }

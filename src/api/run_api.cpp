@@ -81,19 +81,17 @@ std::string explain(const run::Binding& binding, const run::Context& context, px
     return join(sources, "\n");
 }
 
-/// The caller has its ticket before the frame starts, since the callback may use it.
+/// The caller has its ticket before the frame starts, since the callback may use it. The graph may
+/// be gone, by that callback's doing, once the frame has started.
 template <typename Start>
 pxw_status start_frame(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket,
                        const Start& start) {
     pxw_ticket* unwanted = nullptr;
     pxw_ticket*& given = ticket != nullptr ? *ticket : unwanted;
     given = nullptr;
-    // Any other graph may be gone, by its callback's doing, once the frame has started.
-    bool is_on_its_thread = false;
-    const pxw_status status = guarded([&] {
+    return guarded([&] {
         if (required(graph, "graph")->context->traits().is_bound_to_thread) {
             graph->context->device().check_thread();
-            is_on_its_thread = !graph->scheduler.is_calling_back();
         }
         const run::TicketRef made = make_ticket(*graph, run);
         if (ticket != nullptr) {
@@ -107,10 +105,6 @@ pxw_status start_frame(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** t
             throw;
         }
     });
-    if (is_on_its_thread && graph->is_destroyed_after_run) {
-        pxw_graph_destroy(graph);
-    }
-    return status;
 }
 
 } // namespace

@@ -57,6 +57,11 @@ Failure current_failure() noexcept {
             throw;
         } catch (const std::filesystem::filesystem_error& error) {
             return {PXW_ERROR_FILE, error.what()}; // As for a name that is not UTF-8, on Windows.
+        } catch (const std::system_error& error) {
+            if (error.code() == std::errc::resource_unavailable_try_again) {
+                return {PXW_ERROR_MEMORY, "cannot start a thread: out of memory, or of threads"};
+            }
+            return {PXW_ERROR_INTERNAL, std::string("internal error: ") + error.what()};
         } catch (const std::exception& error) {
             return {PXW_ERROR_INTERNAL, std::string("internal error: ") + error.what()};
         } catch (...) {

@@ -19,12 +19,19 @@ ThreadPool::~ThreadPool() {
     }
 }
 
-void ThreadPool::run(Loop& loop) {
-    if (loop.count > 1 && threads_ > 1) {
-        std::unique_lock lock(mutex_);
+void ThreadPool::start_workers() {
+    try {
         while (workers_.size() + 1 < threads_) {
             workers_.emplace_back([this] { serve(); });
         }
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): fewer can do the work.
+    }
+}
+
+void ThreadPool::run(Loop& loop) {
+    if (loop.count > 1 && threads_ > 1) {
+        std::unique_lock lock(mutex_);
+        start_workers();
         loop.later = loops_;
         loops_ = &loop;
         lock.unlock();

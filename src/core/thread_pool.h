@@ -41,6 +41,7 @@ private:
         Loop* later = nullptr;
     };
 
+    void start_workers();
     void run(Loop& loop);
     void take_items(Loop& loop);
     void serve();

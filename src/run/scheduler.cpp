@@ -38,6 +38,7 @@ void Scheduler::submit(pxw_ticket& ticket) {
     if (has_workers_ && !stopping_ && workers_.size() < slots_.size() &&
         workers_.size() <= unfinished) {
         workers_.emplace_back([this] { serve(); });
+        ++threads_inside_;
     }
     enqueue(ticket, false);
     changed_.notify_all();
@@ -50,6 +51,7 @@ void Scheduler::run(pxw_ticket& ticket) {
              "a frame's callback cannot wait for a later frame of its graph: use pxw_graph_submit");
     }
     enqueue(ticket, true);
+    ++threads_inside_;
     changed_.wait(lock, [&] { return first_ == &ticket && !free_slots_.empty(); });
     run_first(lock);
     // With no workers, this thread also runs what callbacks submit.
@@ -60,10 +62,10 @@ void Scheduler::run(pxw_ticket& ticket) {
             run_first(lock);
         }
     }
+    leave(lock);
 }
 
 void Scheduler::refuse_more() {
-    const std::lock_guard lock(mutex_);
     stopping_ = true;
     for (pxw_ticket* ticket = first_; ticket != nullptr; ticket = ticket->next) {
         ticket->cancelled = true;
@@ -72,15 +74,29 @@ void Scheduler::refuse_more() {
 }
 
 void Scheduler::stop() {
-    refuse_more();
     {
         std::unique_lock lock(mutex_);
+        refuse_more();
         changed_.wait(lock, [&] { return first_ == nullptr && running_ == 0; });
     }
     for (std::thread& worker : workers_) {
-        worker.join();
+        worker.get_id() == std::this_thread::get_id() ? worker.detach() : worker.join();
     }
     workers_.clear();
+}
+
+void Scheduler::stop_later(void (*destroy)(pxw_graph*), pxw_graph* owner) {
+    const std::lock_guard lock(mutex_);
+    refuse_more();
+    destroy_ = destroy;
+    owner_ = owner;
+}
+
+void Scheduler::leave(std::unique_lock<std::mutex>& lock) {
+    if (--threads_inside_ == 0 && destroy_ != nullptr) {
+        lock.unlock();
+        destroy_(owner_);
+    }
 }
 
 void Scheduler::enqueue(pxw_ticket& ticket, bool runs_on_caller) {
@@ -104,6 +120,7 @@ void Scheduler::serve() {
             changed_.wait(lock);
         }
     }
+    leave(lock);
 }
 
 void Scheduler::run_first(std::unique_lock<std::mutex>& lock) {

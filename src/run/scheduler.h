@@ -18,16 +18,19 @@ public:
     void submit(pxw_ticket& ticket);
     /// Runs the frame on this thread, in its turn, which saves waking another.
     void run(pxw_ticket& ticket);
-    /// Cancels the frames that have not started, and takes no more.
-    void refuse_more();
-    /// As refuse_more(), and waits for the rest.
+    /// Cancels the frames that have not started, takes no more, and waits for the rest.
     void stop();
+    /// For a callback, which cannot wait: the last thread to leave the scheduler calls `destroy`.
+    /// It needs no memory and no new thread, so it cannot fail.
+    void stop_later(void (*destroy)(pxw_graph*), pxw_graph* owner);
     /// Whether this thread is in the callback of one of the frames.
     [[nodiscard]] bool is_calling_back() const;
 
 private:
     void enqueue(pxw_ticket& ticket, bool runs_on_caller);
+    void refuse_more(); ///< Under the mutex.
     void serve();
+    void leave(std::unique_lock<std::mutex>& lock);
     void run_first(std::unique_lock<std::mutex>& lock);
     void execute(pxw_ticket& ticket, FrameRunner& slot, History::Turn& turn);
 
@@ -46,6 +49,9 @@ private:
     uint32_t running_ = 0;
     bool stopping_ = false;
     std::vector<std::thread> workers_;
+    uint32_t threads_inside_ = 0; ///< Workers, and callers of run().
+    void (*destroy_)(pxw_graph*) = nullptr;
+    pxw_graph* owner_ = nullptr;
 };
 
 } // namespace pxw::run
