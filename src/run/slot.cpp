@@ -102,6 +102,9 @@ void Slot::run(Job& job, History::Turn& turn, Report& report) {
         crossings_.drop();
         throw;
     }
+}
+
+void Slot::read_results(const Binding& binding, Report& report) const {
     for (size_t i = 0; i < reports_.size(); ++i) {
         const plan::Found& found = binding.lowered.reports[i];
         report.results.add(binding.graph->nodes()[found.node].name, *found.result,
@@ -164,11 +167,15 @@ void Slot::submit(Job& job, Part part, History::Turn& turn, Report& report) {
     const std::span<const double> step_ms = submitter_.submit(
         job, wanted_, crossings_,
         {part.is_first, part.is_last, part.is_last, runs > 1 ? last_run : 0}, report);
-    part.is_last ? turn.commit() : turn.advance();
 
     std::for_each_n(step_ms.begin(), uploads, [&](double ms) { report.timings.upload_ms += ms; });
     const auto pass_ms = step_ms.subspan(last_run, pass_count);
     report.pass_ms.assign(pass_ms.begin(), pass_ms.end());
+    if (part.is_last) {
+        read_results(binding, report);
+    }
+    // After all that allocates, so that temporal filters do not remember a frame that failed.
+    part.is_last ? turn.commit() : turn.advance();
 
     const Stopwatch readback;
     if (part.is_last) {

@@ -38,6 +38,7 @@ private:
         bool is_last;
     };
 
+    void read_results(const Binding& binding, Report& report) const;
     void open_crossings(const Job& job);
     /// Leaves the outputs whole, unless they are external and it is not the last.
     void submit(Job& job, Part part, History::Turn& turn, Report& report);
