@@ -53,16 +53,9 @@ public:
         return errors_.empty();
     }
 
-    bool emit(std::string& object) {
-        llvm::MemoryBuffer* made = nullptr;
-        const int failed = api_.TargetMachineEmitToMemoryBuffer(
-            machine_, module_, llvm::object_file, &message_, &made);
-        const auto buffer = own(made, api_.DisposeMemoryBuffer);
-        if (!succeeded(failed)) {
-            return false;
-        }
-        object.assign(api_.GetBufferStart(made), api_.GetBufferSize(made));
-        return true;
+    bool emit(llvm::MemoryBuffer*& object) {
+        return succeeded(api_.TargetMachineEmitToMemoryBuffer(machine_, module_, llvm::object_file,
+                                                              &message_, &object));
     }
 
     [[nodiscard]] const std::string& errors() const { return errors_; }
@@ -95,15 +88,16 @@ std::string compile_object(const llvm::Api& api, const Processor& processor,
                            std::string_view source) {
     const llvm::FatalErrorsThrow guard;
     Compilation compilation(api);
-    std::string object;
+    llvm::MemoryBuffer* made = nullptr;
     const bool done = compilation.choose(processor) &&
                       compilation.parse(source, processor.triple) && compilation.optimise() &&
-                      compilation.emit(object);
+                      compilation.emit(made);
+    const auto object = own(made, api.DisposeMemoryBuffer);
     compilation.dispose();
     if (!done) {
         fail(PXW_ERROR_INTERNAL, "LLVM cannot compile a kernel: {}", compilation.errors());
     }
-    return object;
+    return {api.GetBufferStart(made), api.GetBufferSize(made)};
 }
 
 /// A JIT for each object: it costs little, shares no lock or name, and frees all that it held.

@@ -236,14 +236,12 @@ void Context::release(Kind kind, uintptr_t name) noexcept {
     try {
         if (is_current_here()) {
             delete_object(api(), kind, name);
-            return;
-        }
-        {
+        } else if (is_borrowed()) {
             const std::lock_guard lock(released_mutex_);
             released_.emplace_back(kind, name);
-        }
-        if (!is_borrowed()) {
-            run([] {});
+        } else {
+            const ExitGate gate;
+            worker_->run([&] { delete_object(api(), kind, name); });
         }
     } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): it goes with the context.
     }

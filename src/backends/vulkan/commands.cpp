@@ -7,6 +7,7 @@
 #include "core/error.h"
 
 #include <algorithm>
+#include <thread>
 
 namespace pxw::backend::vulkan {
 namespace {
@@ -128,10 +129,20 @@ private:
     }
 
     VkResult finish() {
+        if (!std::exchange(is_running_, false)) {
+            return VK_SUCCESS;
+        }
+        // A wait may lack memory while the work goes on, and its buffers must outlast that.
+        constexpr int most_tries = 1000;
         VkFence fence = fence_.get();
-        return std::exchange(is_running_, false)
-                   ? api_.vkWaitForFences(gpu_.handle(), 1, &fence, VK_TRUE, UINT64_MAX)
-                   : VK_SUCCESS;
+        for (int tries = 1;; ++tries) {
+            const VkResult result =
+                api_.vkWaitForFences(gpu_.handle(), 1, &fence, VK_TRUE, UINT64_MAX);
+            if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST || tries == most_tries) {
+                return result;
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
     }
 
     /// Empties the descriptor pool, or replaces it if the steps need a larger one.

@@ -3,8 +3,9 @@
 #include "core/error.h"
 
 #include <algorithm>
-#include <future>
+#include <functional>
 #include <mutex>
+#include <thread>
 
 namespace pxw::backend::vulkan {
 namespace {
@@ -104,6 +105,9 @@ VkInstance create_instance(const Log* validation_log) {
     if (result == VK_ERROR_LAYER_NOT_PRESENT && validation_log != nullptr) {
         fail(PXW_ERROR_NO_DEVICE,
              "validation needs {}; install it (on Debian, vulkan-validationlayers)", layer);
+    }
+    if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY) {
+        check(result, "start");
     }
     if (result != VK_SUCCESS) {
         fail(PXW_ERROR_NO_DEVICE, "Vulkan did not start: {}; {}", describe(result), driver_cure);
@@ -221,7 +225,11 @@ std::vector<Adapter> find_adapters(VkInstance instance) {
 /// As NVIDIA's Linux driver closes, it releases whatever EGL context is current on the thread.
 void away_from_gl(const std::function<void()>& close) {
 #ifdef __linux__
-    std::async(std::launch::async | std::launch::deferred, close).get();
+    try {
+        std::thread(std::cref(close)).join();
+    } catch (const std::exception&) {
+        close(); // There is no memory for a thread.
+    }
 #else
     close();
 #endif
