@@ -123,6 +123,19 @@ def test_ctrl_c_finishes_a_playable_file():
     assert files_here() == ["in.y4m", "out.mp4"]
 
 
+def test_a_kill_in_the_middle_of_the_output_spares_the_old_file():
+    write_y4m("in.y4m", [100] * 40, width=128, height=128)
+    Path("out.y4m").write_text("old")
+    with started("-i - -f '' -o out.y4m", stdin=subprocess.PIPE) as process:
+        process.stdin.write(Path("in.y4m").read_bytes())
+        process.stdin.flush()
+        wait_until(lambda: any(file.stat().st_size for file in Path().glob(".pixweld-*.tmp")))
+        process.kill()
+    assert Path("out.y4m").read_text() == "old"
+    run("-i in.y4m -f '' -o out.y4m")
+    assert len(probe("out.y4m")["pictures"]) == 40
+
+
 def test_a_reader_that_goes_away_is_an_error():
     write_y4m("in.y4m", [100] * 200, width=128, height=128)
     with started("-i in.y4m -f '' -o -", stdout=subprocess.PIPE) as process:
