@@ -80,6 +80,35 @@ test-memory:
 	    PIXWELD_TEST_GRAPHS=25 ASAN_OPTIONS=intercept_tls_get_addr=0 && \
 	    for suite in ir glsl api; do setarch -R $(BUILD)-asan/bin/$${suite}_test --gtest_brief=1 || exit; done
 
+# Slow: fails each allocation and each driver's call in turn. Here cuda is a mock.
+.PHONY: test-faults soak soak-threads
+FAULT_BACKENDS ?= cpu vulkan cuda opencl gles gles30
+test-faults:
+	@scripts/setup.sh build test
+	$(CONFIGURE) -B $(BUILD) -DPIXWELD_TESTS=ON
+	cmake --build $(BUILD) --target faults_test
+	export $$(cat tests/software_drivers.env) PIXWELD_TEST_BACKENDS="$(FAULT_BACKENDS)" && \
+	    $(BUILD)/bin/faults_test
+
+# Slow: many frames on many threads, while memory and handles must stay level.
+SOAK_BACKENDS ?= cpu vulkan
+SOAK_FRAMES ?= 100000
+soak:
+	@scripts/setup.sh build test
+	$(CONFIGURE) -B $(BUILD) -DPIXWELD_TESTS=ON
+	cmake --build $(BUILD) --target pixweld_soak
+	export $$(cat tests/software_drivers.env) && \
+	    for backend in $(SOAK_BACKENDS); do $(BUILD)/bin/pixweld-soak $$backend $(SOAK_FRAMES) || exit; done
+
+soak-threads:
+	@scripts/setup.sh build test
+	$(CONFIGURE) -B $(BUILD)-tsan -DPIXWELD_APPS=OFF -DPIXWELD_SANITIZE=thread
+	cmake --build $(BUILD)-tsan --target pixweld_soak
+	export $$(cat tests/software_drivers.env) TSAN_OPTIONS="halt_on_error=1 suppressions=tests/tsan.supp" && \
+	    for backend in $(SOAK_BACKENDS); do \
+	        setarch -R $(BUILD)-tsan/bin/pixweld-soak $$backend $(SOAK_FRAMES) crowd || exit; \
+	    done
+
 PYTEST = $(PYTHON) -B -m pytest -q -rfs --tb=short -p no:cacheprovider
 
 # Slow: the kernel's virtual camera and a full disk, in a QEMU guest.
