@@ -1,10 +1,10 @@
+#include "../../src/os/ascii.h"
 #include "commands.h"
 #include "console.h"
 #include "engine.h"
 #include "errors.h"
 #include "image_files.h"
 
-#include <algorithm>
 #include <filesystem>
 
 namespace cli {
@@ -13,8 +13,7 @@ namespace {
 /// So that a slip cannot put text in place of a picture.
 void check_cube_path(const std::string& path) {
     const std::string extension = std::filesystem::path(path).extension().string();
-    const auto matches = [](char given, char wanted) { return (given | ' ') == wanted; };
-    if (!std::ranges::equal(extension, std::string_view(".cube"), matches)) {
+    if (pxw::os::lower_case(extension) != ".cube") {
         fail_usage("{}: bake writes a .cube file; use that extension, or - to print", path);
     }
     pixweld::check(pxw_file_check(path.c_str()));

@@ -1,5 +1,6 @@
 #include "batch_plan.h"
 
+#include "../../src/os/ascii.h"
 #include "batch_sources.h"
 #include "errors.h"
 #include "places.h"
@@ -15,11 +16,8 @@ constexpr bool names_ignore_case = true;
 constexpr bool names_ignore_case = false;
 #endif
 
-std::string as_the_system_compares(std::string place) {
-    for (char& c : place) {
-        c = names_ignore_case && c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    }
-    return place;
+std::string as_the_system_compares(const std::string& place) {
+    return names_ignore_case ? pxw::os::lower_case(place) : place;
 }
 
 void name_outputs(FoundFiles& found, const Options& options, const Ledger& ledger) {

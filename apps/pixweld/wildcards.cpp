@@ -1,5 +1,7 @@
 #include "wildcards.h"
 
+#include "../../src/os/ascii.h"
+
 namespace cli {
 namespace {
 
@@ -62,8 +64,7 @@ bool match_name(std::u32string_view pattern, std::u32string_view name) {
 /// Cameras write IMG.JPG, and *.jpg is meant to find it.
 std::string with_lower_case_extension(std::string name) {
     for (size_t i = name.rfind('.'); i < name.size(); ++i) {
-        name[i] =
-            name[i] >= 'A' && name[i] <= 'Z' ? static_cast<char>(name[i] - 'A' + 'a') : name[i];
+        name[i] = pxw::os::lower_case(name[i]);
     }
     return name;
 }

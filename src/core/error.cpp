@@ -1,5 +1,7 @@
 #include "core/error.h"
 
+#include "os/ascii.h"
+
 #include <algorithm>
 #include <filesystem>
 #include <new>
@@ -8,8 +10,6 @@
 
 namespace pxw {
 namespace {
-
-char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 /// Edits between two words, a swap of neighbours counting as one.
 size_t edit_distance(std::string_view a, std::string_view b) {
@@ -20,7 +20,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
     for (size_t i = 1; i <= a.size(); ++i) {
         row[0] = i;
         for (size_t j = 1; j <= b.size(); ++j) {
-            const size_t change = lower(a[i - 1]) == lower(b[j - 1]) ? 0 : 1;
+            const size_t change = os::lower_case(a[i - 1]) == os::lower_case(b[j - 1]) ? 0 : 1;
             row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + change});
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
                 row[j] = std::min(row[j], older[j - 2] + 1);

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "graph/graph.h"
+#include "os/ascii.h"
 
 #include <algorithm>
 #include <array>
@@ -40,13 +41,7 @@ std::string read_whole_file(const Path& path, size_t most_bytes) {
     return bytes;
 }
 
-std::string extension_of(const Path& path) {
-    std::string extension = os::text_of(path.extension());
-    for (char& c : extension) {
-        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    }
-    return extension;
-}
+std::string extension_of(const Path& path) { return os::lower_case(os::text_of(path.extension())); }
 
 std::map<std::string, Path, std::less<>> filter_files_in(std::span<const Path> folders) {
     constexpr std::array extensions = {".glsl", ".fs", ".fsh", ".frag", ".comp", ".cl", ".cu"};

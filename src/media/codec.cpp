@@ -1,5 +1,6 @@
 #include "codec.h"
 
+#include "../os/ascii.h"
 #include "failure.h"
 #include "locations.h"
 #include "system.h"
@@ -63,10 +64,7 @@ const Codec& codec_for_content(ByteView start) {
 }
 
 const Codec& codec_for_extension(std::string_view path) {
-    std::string lower(path);
-    for (char& c : lower) {
-        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    }
+    const std::string lower = os::lower_case(path);
     for (const Codec* codec : codecs) {
         for (const std::string_view extension : codec->extensions) {
             if (!extension.empty() && lower.ends_with(extension)) {

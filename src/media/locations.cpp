@@ -1,8 +1,7 @@
 #include "locations.h"
 
+#include "../os/ascii.h"
 #include "system.h"
-
-#include <algorithm>
 
 namespace pxw::media {
 namespace {
@@ -31,11 +30,7 @@ LocationKind kind_of_location(const std::string& location) {
 }
 
 std::string extension_of(const std::string& path) {
-    std::string extension = os::text_of(os::path_of(path).extension()).erase(0, 1);
-    std::transform(extension.begin(), extension.end(), extension.begin(), [](char letter) {
-        return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    });
-    return extension;
+    return os::lower_case(os::text_of(os::path_of(path).extension()).erase(0, 1));
 }
 
 bool names_raw_frames(const std::string& path) {

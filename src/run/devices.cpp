@@ -1,6 +1,7 @@
 #include "run/devices.h"
 
 #include "core/error.h"
+#include "os/ascii.h"
 
 #include <pixweld/external.h>
 
@@ -26,19 +27,11 @@ constexpr std::array<Backend, 7> backends = {{{"vulkan", backend::load_vulkan},
 constexpr std::array<Backend, 2> backends_in_current_context = {
     {{"gles", backend::load_current_gles}, {"gles30", backend::load_current_gles30}}};
 
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& c : lower) {
-        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    }
-    return lower;
-}
-
 bool is_named(const backend::DeviceInfo& info, uint32_t index, std::string_view wanted) {
     if (wanted.find_first_not_of("0123456789") == std::string_view::npos) {
         return wanted == std::to_string(index);
     }
-    return lower_case(info.name).find(lower_case(wanted)) != std::string::npos;
+    return os::lower_case(info.name).find(os::lower_case(wanted)) != std::string::npos;
 }
 
 OpenDevice open_on(const Backend& backend, std::string_view device, bool allow_software,
