@@ -18,7 +18,7 @@ std::string read_whole_file(const Path& path, size_t most_bytes);
 /// In lower case, with its dot.
 std::string extension_of(const Path& path);
 
-/// Each NAME.glsl of these folders, by NAME. The first folder that has a name wins.
+/// The shaders and kernels in these folders, by stem. The first folder that has a name wins.
 std::map<std::string, Path, std::less<>> filter_files_in(std::span<const Path> folders);
 
 } // namespace pxw::graph

@@ -7,11 +7,6 @@
 namespace pxw::graph {
 namespace {
 
-bool is_key_of_shader_node(std::string_view name) {
-    return is_common_key(name) || name == "file" || name == "source" ||
-           std::ranges::count(find_loader("shader")->options, name) > 0;
-}
-
 /// Its extension may be in capitals.
 std::optional<glsl::NamedText> find_companion(const Load& load, std::string_view extension) {
     const Path shader = os::path_of(load.name);

@@ -20,11 +20,9 @@ template <ir::Language language> bool holds_kernel(const Load& load) {
 
 /// A name that the node has taken gains an underscore.
 std::shared_ptr<Filter> make_compute_filter(glsl::FilterProgram program, const Load& load) {
-    const std::vector<std::string_view>& options = find_loader("shader")->options;
     for (glsl::Parameter& parameter : program.parameters) {
         std::string& name = parameter.variable.name;
-        if (is_common_key(name) || name == "file" || name == "source" ||
-            std::ranges::count(options, name) != 0) {
+        if (is_key_of_shader_node(name)) {
             name += '_';
         }
     }

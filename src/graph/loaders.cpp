@@ -34,6 +34,11 @@ bool is_reserved_name(std::string_view name) {
     return name == "self" || name == "shader" || name == "lut";
 }
 
+bool is_key_of_shader_node(std::string_view name) {
+    return is_common_key(name) || name == "file" || name == "source" ||
+           std::ranges::count(find_loader("shader")->options, name) > 0;
+}
+
 std::optional<std::string> Load::option(std::string_view key) const {
     const auto found = std::ranges::find(arguments, key, &Arguments::value_type::first);
     return found != arguments.end() ? std::optional(found->second) : std::nullopt;

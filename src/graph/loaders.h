@@ -33,6 +33,8 @@ const Loader* find_loader(std::string_view name);
 
 /// Whether no filter can hide the name.
 bool is_reserved_name(std::string_view name);
+/// Whether a `shader` node has this key already, so that a uniform needs another name.
+bool is_key_of_shader_node(std::string_view name);
 
 /// The loader `shader`, which chooses a dialect.
 std::shared_ptr<Filter> load_shader(const Load& load);

@@ -48,13 +48,13 @@ const glsl::Parameter& Node::parameter(uint32_t index) const {
 }
 
 uint32_t Node::parameter_index(std::string_view key) const {
-    std::vector<std::string> names;
     for (uint32_t i = 0; i < repeat_index(); ++i) {
         if (parameter(i).variable.name == key) {
             return i;
         }
     }
-    names.reserve(names.size() + repeat_index());
+    std::vector<std::string> names;
+    names.reserve(repeat_index());
     for (uint32_t i = 0; i < repeat_index(); ++i) {
         names.push_back(parameter(i).variable.name);
     }

@@ -71,14 +71,6 @@ FilterPtr Registry::find_added(std::string_view name) const {
     return entry != added_.end() ? entry->second : nullptr;
 }
 
-const Filter& Registry::find(std::string_view name) const {
-    const FilterPtr added = find_added(name);
-    if (const FilterPtr filter = added ? added : find_built_in(name, cache)) {
-        return *filter;
-    }
-    fail(PXW_ERROR_GRAPH, "no filter is named '{}'{}", name, did_you_mean(name, names()));
-}
-
 std::vector<std::string> Registry::names() const {
     std::vector<std::string> names;
     for (const EmbeddedFile& file : embedded_filter_files()) {

@@ -77,8 +77,6 @@ public:
     [[nodiscard]] bool may_read_files() const { return may_read_files_; }
     /// Null if there is none.
     [[nodiscard]] FilterPtr find_added(std::string_view name) const;
-    /// Throws if there is none.
-    [[nodiscard]] const Filter& find(std::string_view name) const;
     /// Sorted, and without internal filters.
     [[nodiscard]] std::vector<std::string> names() const;
     void add(const std::string& name, std::string_view source);

@@ -159,7 +159,7 @@ EdgeId PipelineBuilder::with_color(EdgeId id, pxw_transfer transfer, pxw_primari
                                     "transfer or other primaries");
     }
 
-    const graph::Filter& filter = graph::Registry().find("convert_color");
+    const graph::Filter& filter = *graph::find_built_in("convert_color");
     std::vector<graph::Numbers> values;
     for (const uint32_t tag : {from_transfer, to_transfer, from_primaries, to_primaries}) {
         values.push_back({static_cast<double>(tag)});
