@@ -14,13 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail_writing(int error) {
-    fail(PXW_ERROR_FILE, "cannot write: {}", std::generic_category().message(error));
-}
-
 void check_call(int64_t result) {
     if (result < 0) {
-        fail_writing(errno);
+        fail_with_errno("write");
     }
 }
 
@@ -38,7 +34,7 @@ Target find_target(const std::string& path) {
         fail(PXW_ERROR_FILE, "cannot write: it is {}",
              kind == os::FileKind::Folder ? "a folder" : "not an ordinary file");
     } else if (errno != ENOENT || path.empty()) {
-        fail_writing(errno);
+        fail_with_errno("write");
     }
     Target target = {os::follow_links(path), kind == os::FileKind::Ordinary};
     const fs::path folder = target.path.has_parent_path() ? target.path.parent_path() : ".";
@@ -46,7 +42,7 @@ Target find_target(const std::string& path) {
         if (errno == ENOENT) {
             fail(PXW_ERROR_FILE, "cannot write: the folder {} does not exist", os::text_of(folder));
         }
-        fail_writing(errno);
+        fail_with_errno("write");
     }
     return target;
 }

@@ -7,13 +7,6 @@
 #include <system_error>
 
 namespace pxw::media {
-namespace {
-
-[[noreturn]] void fail_with_errno(const char* verb) {
-    fail(PXW_ERROR_FILE, "cannot {}: {}", verb, std::generic_category().message(errno));
-}
-
-} // namespace
 
 ByteInput::ByteInput(const SourceSettings& settings)
     : settings_(settings),

@@ -13,10 +13,6 @@ namespace {
 /// A file up to this size is read at once, which is faster than in its codec's small pieces.
 constexpr size_t small_file_bytes = size_t{16} << 20U;
 
-[[noreturn]] void fail_on_file(const char* verb) {
-    fail(PXW_ERROR_FILE, "cannot {}: {}", verb, std::generic_category().message(errno));
-}
-
 } // namespace
 
 ByteStore::ByteStore(size_t most_in_memory, std::string path)
@@ -28,14 +24,14 @@ std::unique_ptr<ByteStore> ByteStore::of_file(const std::string& path,
                                               void (*check_start)(ByteView start)) {
     Owned<std::FILE, fclose> file(os::fopen_to_read(path));
     if (!file) {
-        fail_on_file("read");
+        fail_with_errno("read");
     }
     const uint64_t size = os::bytes_left_in(fileno(file.get())).value_or(0);
     Bytes piece(size_t{1} << 16U);
     const auto next_piece = [&] {
         const size_t got = std::fread(piece.data(), 1, piece.size(), file.get());
         if (std::ferror(file.get()) != 0) {
-            fail_on_file("read");
+            fail_with_errno("read");
         }
         return ByteView(piece).first(got);
     };
@@ -68,7 +64,7 @@ size_t ByteStore::read(uint64_t offset, std::span<uint8_t> to) const {
     for (ptrdiff_t got = 1; got != 0 && done < to.size(); done += std::max<ptrdiff_t>(got, 0)) {
         got = os::read_at(descriptor_, to.subspan(done), offset + done);
         if (got < 0 && errno != EINTR) {
-            fail_on_file("read");
+            fail_with_errno("read");
         }
     }
     return done;
@@ -98,7 +94,7 @@ void ByteStore::write_to_file(uint64_t offset, ByteView bytes) {
         memory_ = Bytes();
     }
     if (os::seek(descriptor_, static_cast<int64_t>(offset), SEEK_SET) < 0) {
-        fail_on_file("write");
+        fail_with_errno("write");
     }
     write_fully(descriptor_, bytes);
 }

@@ -14,6 +14,10 @@ bool wants_lossless(const SinkSettings& settings) {
     return (settings.desc.flags & PXW_SINK_LOSSLESS) != 0;
 }
 
+bool is_hdr(const pxw_frame& frame) {
+    return frame.transfer == PXW_TRANSFER_PQ || frame.transfer == PXW_TRANSFER_HLG;
+}
+
 bool is_always_lossless(const AVCodec& codec) {
     const int properties = avcodec_descriptor_get(codec.id)->props;
     return (properties & AV_CODEC_PROP_LOSSLESS) != 0 && (properties & AV_CODEC_PROP_LOSSY) == 0;
@@ -152,7 +156,6 @@ const AVCodec& choose_encoder(const SinkSettings& settings, const AVOutputFormat
         return named_encoder(settings.codec, container);
     }
     const pxw_format format = settings.desc.format != 0 ? settings.desc.format : frame.format;
-    const bool is_hdr = frame.transfer == PXW_TRANSFER_PQ || frame.transfer == PXW_TRANSFER_HLG;
     const bool asks_alpha =
         settings.desc.format != 0 && pixweld::describe_format(format).has_alpha != 0;
     const bool is_rgb = !is_yuv(format) && (wants_lossless(settings) || settings.desc.format != 0);
@@ -161,7 +164,7 @@ const AVCodec& choose_encoder(const SinkSettings& settings, const AVOutputFormat
         {(wants_lossless(settings) || asks_alpha) && !is_quicktime(container), "ffv1"},
         {asks_alpha && is_mov && is_yuv(format), "prores_ks"},
         {is_rgb, "libx264rgb"},
-        {is_hdr, "libx265"},
+        {is_hdr(frame), "libx265"},
         {true, "libx264"},
     }};
     for (const auto& [suits, name] : candidates) {
@@ -180,10 +183,9 @@ AVPixelFormat choose_pixel_format(const SinkSettings& settings, const AVCodec& c
     // Few players decode more than 4:2:0, so RGB is not taken as a wish for 4:4:4.
     const bool keeps_all =
         wants_lossless(settings) || is_always_lossless(codec) || codec.id == AV_CODEC_ID_PRORES;
-    const bool is_hdr = frame.transfer == PXW_TRANSFER_PQ || frame.transfer == PXW_TRANSFER_HLG;
     if (asked == 0 && !keeps_all &&
         (!is_yuv(frame.format) || is_live_protocol(settings.location))) {
-        wanted = is_hdr ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
+        wanted = is_hdr(frame) ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
     }
     const AVPixelFormat* offered = abilities_of(codec).pixel_formats;
     if (offered == nullptr && wanted != AV_PIX_FMT_NONE) {
