@@ -34,6 +34,12 @@ inline void require(const void* pointer, const char* name) {
     }
 }
 
+inline void check_flags(uint32_t flags, uint32_t known) {
+    if ((flags & ~known) != 0) {
+        fail(PXW_ERROR_ARGUMENT, "unknown flags {:#x}", flags & ~known);
+    }
+}
+
 /// A copy of the caller's struct, or the defaults for NULL.
 template <typename T> T read_struct(const T* given, const char* name) {
     constexpr uint32_t far_above_any_struct = 4096;

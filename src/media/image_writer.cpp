@@ -1,5 +1,6 @@
 #include "image_writer.h"
 
+#include "api_checks.h"
 #include "color.h"
 #include "failure.h"
 
@@ -9,12 +10,9 @@ namespace pxw::media {
 namespace {
 
 EncodeOptions check_options(const Codec& codec, const pxw_image_write_desc& desc) {
-    constexpr uint32_t known_flags =
-        PXW_IMAGE_WRITE_LOSSLESS | PXW_IMAGE_WRITE_DROP_OPAQUE_ALPHA | PXW_IMAGE_WRITE_DETECT_GRAY;
+    check_flags(desc.flags, PXW_IMAGE_WRITE_LOSSLESS | PXW_IMAGE_WRITE_DROP_OPAQUE_ALPHA |
+                                PXW_IMAGE_WRITE_DETECT_GRAY);
     const bool lossless = (desc.flags & PXW_IMAGE_WRITE_LOSSLESS) != 0;
-    if ((desc.flags & ~known_flags) != 0) {
-        fail(PXW_ERROR_ARGUMENT, "unknown flags {:#x}", desc.flags & ~known_flags);
-    }
     if (desc.quality > 100) {
         fail(PXW_ERROR_ARGUMENT, "quality {} is not 1 to 100", desc.quality);
     }

@@ -62,6 +62,12 @@ struct pxw_image_writer : ImageWriter {
 
 namespace {
 
+pxw_image_read_desc checked_read_desc(const pxw_image_read_desc* given) {
+    const pxw_image_read_desc desc = read_struct(given, "desc");
+    check_flags(desc.flags, PXW_IMAGE_READ_TRUSTED);
+    return desc;
+}
+
 pxw_file encode(const char* path, const pxw_frame* frame, const pxw_image_write_desc* desc) {
     require(path, "path");
     return about_file(path, [&] {
@@ -123,7 +129,7 @@ pxw_status pxw_image_read(const char* path, const pxw_image_read_desc* desc, pxw
     return guard([&] {
         require(path, "path");
         require(image, "image");
-        const pxw_image_read_desc asked = read_struct(desc, "desc");
+        const pxw_image_read_desc asked = checked_read_desc(desc);
         *image = about_file(path, [&] { return new pxw_image(path, asked); });
     });
 }
@@ -131,7 +137,7 @@ pxw_status pxw_image_read(const char* path, const pxw_image_read_desc* desc, pxw
 pxw_status pxw_image_decode(pxw_context* context, const void* const* files, const size_t* sizes,
                             uint32_t count, const pxw_image_read_desc* desc, pxw_image** images) {
     return guard([&] {
-        const pxw_image_read_desc asked = read_struct(desc, "desc");
+        const pxw_image_read_desc asked = checked_read_desc(desc);
         if (count == 0) {
             return;
         }

@@ -107,6 +107,7 @@ pxw_status pxw_sink_open(const pxw_sink_desc* desc, pxw_sink** sink) {
         require(sink, "sink");
         auto opened = std::make_unique<pxw_sink>();
         opened->settings = read_settings(desc);
+        check_flags(desc->flags, PXW_SINK_LOSSLESS | PXW_SINK_NO_AUDIO);
         opened->settings.codec = pixweld::detail::or_empty(desc->codec);
         about_file(opened->settings.location, [&] { open_sink(*opened); });
         *sink = opened.release();

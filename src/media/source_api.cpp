@@ -130,6 +130,7 @@ pxw_status pxw_source_open(const pxw_source_desc* desc, pxw_source** source) {
         auto opened = std::make_unique<pxw_source>();
         opened->settings = read_settings(desc);
         SourceSettings& settings = opened->settings;
+        check_flags(settings.desc.flags, PXW_SOURCE_SKIP_DAMAGE | PXW_SOURCE_MJPEG);
         check_seconds(settings.desc.start, "start");
         check_seconds(settings.desc.duration, "duration");
         if (settings.desc.max_pixels == 0) {

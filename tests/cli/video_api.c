@@ -88,8 +88,26 @@ static void read_clip(const char* path) {
     pxw_source_destroy(source);
 }
 
+/* A flag of a later release must not be passed over. */
+static void refuse_unknown_flags(const char* path) {
+    pxw_source_desc from = PXW_INIT(pxw_source_desc);
+    pxw_sink_desc to = PXW_INIT(pxw_sink_desc);
+    pxw_image_read_desc still = PXW_INIT(pxw_image_read_desc);
+    from.location = to.location = path;
+    from.flags = to.flags = still.flags = 1U << 20U;
+    pxw_source* source = NULL;
+    pxw_sink* sink = NULL;
+    pxw_image* image = NULL;
+    assert(pxw_source_open(&from, &source) == PXW_ERROR_ARGUMENT);
+    assert(pxw_sink_open(&to, &sink) == PXW_ERROR_ARGUMENT);
+    assert(pxw_image_read(path, &still, &image) == PXW_ERROR_ARGUMENT);
+    assert(pxw_image_decode(NULL, NULL, NULL, 0, &still, NULL) == PXW_ERROR_ARGUMENT);
+    assert(strstr(pxw_last_error(), "0x100000") != NULL);
+}
+
 int main(int count, char** arguments) {
     write_clip(arguments[1]);
     read_clip(arguments[1]);
+    refuse_unknown_flags(arguments[1]);
     return 0;
 }
