@@ -161,7 +161,7 @@ void add_engine(CLI::App& app, Options& options, bool takes_many_devices = false
     app.option_defaults()->group("Device");
     add_backend(app, options);
     if (takes_many_devices) {
-        add_repeated(app, "--device", "[BACKEND:]DEVICE", options.tree.devices, std::identity(),
+        add_repeated(app, "--device", "[BACKEND:]DEVICE", options.batch.devices, std::identity(),
                      "An index or a part of a name; may be repeated (default: every GPU)");
     } else {
         add_device(app, options);
@@ -221,7 +221,7 @@ void add_filtering(CLI::App& app, Options& options, bool takes_many_devices) {
 }
 
 void add_run(CLI::App& app, Options& options) {
-    app.add_option("files", options.batch, "A batch: each file in turn is input 0")
+    app.add_option("files", options.files, "A batch: each file in turn is input 0")
         ->type_name("FILE");
     add_paths(app, "-i,--input", options.inputs, "An image, a sequence or a video, for each input");
     add_paths(app, "-o,--output", options.outputs,
@@ -237,25 +237,25 @@ void add_run(CLI::App& app, Options& options) {
 }
 
 void add_batch(CLI::App& app, Options& options) {
-    BatchOptions& tree = options.tree;
+    BatchOptions& batch = options.batch;
     // CLI11's own kind of list would take the brackets off a folder named [2020].
-    add_repeated(app, "sources", "FILE", tree.sources, std::identity(),
+    add_repeated(app, "sources", "FILE", batch.sources, std::identity(),
                  "Folders, pictures, and patterns with *, ?, [a-z] or **")
         ->expected(CLI::detail::expected_max_vector_size, -1);
-    add_paths(app, "--list", tree.lists, "Names one picture on each line; - for standard input");
+    add_paths(app, "--list", batch.lists, "Names one picture on each line; - for standard input");
     add_repeated(app, "-o,--output", "FOLDER", options.outputs, std::identity(),
                  "Where the tree is made again, for each output");
-    app.add_option("--root", tree.root,
+    app.add_option("--root", batch.root,
                    "What -o stands for (default: the folder that holds all sources)")
         ->type_name("FOLDER");
     add_paths(app, "-i,--input", options.inputs, "A further input, the same for every picture");
-    app.add_flag("--force", tree.force, "Do again what is already done");
-    app.add_flag("-n,--dry-run", tree.dry_run, "Print what would be written, and write nothing");
-    app.add_option("--report", tree.report, "Write a JSON line for each file; - to print")
+    app.add_flag("--force", batch.force, "Do again what is already done");
+    app.add_flag("-n,--dry-run", batch.dry_run, "Print what would be written, and write nothing");
+    app.add_option("--report", batch.report, "Write a JSON line for each file; - to print")
         ->type_name("FILE");
     add_filtering(app, options, true);
 
-    CLI::Option* type = add_choice<std::string>(app, "--type", tree.extension,
+    CLI::Option* type = add_choice<std::string>(app, "--type", batch.extension,
                                                 {{"png", ".png"},
                                                  {"jpg", ".jpg"},
                                                  {"jpeg", ".jpeg"},
@@ -263,7 +263,7 @@ void add_batch(CLI::App& app, Options& options) {
                                                  {"tif", ".tif"},
                                                  {"tiff", ".tiff"}},
                                                 "Of the outputs (default: each as its input)");
-    app.add_flag("--add-extension", tree.adds_extension, "Write a.jpg.webp instead of a.webp")
+    app.add_flag("--add-extension", batch.adds_extension, "Write a.jpg.webp instead of a.webp")
         ->needs(type);
     app.footer(batch_examples);
 }

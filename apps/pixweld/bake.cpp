@@ -44,9 +44,7 @@ void bake_command(const Options& options) {
         print(cube);
         return;
     }
-    std::vector<File> files;
-    files.push_back(text_file(path, cube));
-    write_files(files);
+    write_file(text_file(path, cube));
 }
 
 } // namespace cli

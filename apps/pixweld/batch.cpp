@@ -6,6 +6,7 @@
 #include "device_pool.h"
 #include "engine.h"
 #include "errors.h"
+#include "image_files.h"
 #include "interrupts.h"
 #include "places.h"
 #include "recipe.h"
@@ -111,9 +112,26 @@ private:
     std::atomic<size_t> next_ = 0;
 };
 
+void check_report_path(const std::string& path, const Options& options) {
+    const std::vector<std::string>& lists = options.batch.lists;
+    const auto is_report = [&](const std::string& other) { return is_same_file(other, path); };
+    if (names_a_picture(path) || is_report(options.graph_file.value_or("")) ||
+        std::any_of(lists.begin(), lists.end(), is_report)) {
+        fail_usage("--report writes JSON lines, and {} is named as a picture, a list or the graph",
+                   path);
+    }
+    // It may be a shader or a table that the graph reads.
+    std::error_code missing;
+    std::string start;
+    if (fs::is_regular_file(path, missing) &&
+        std::ifstream(fs::path(path)) >> std::setw(9) >> start && start != R"({"input":)") {
+        fail_usage("--report would replace {}, which is no earlier report", path);
+    }
+}
+
 void check_batch_usage(const Options& options) {
-    const BatchOptions& tree = options.tree;
-    if (tree.sources.empty() && tree.lists.empty()) {
+    const BatchOptions& batch = options.batch;
+    if (batch.sources.empty() && batch.lists.empty()) {
         fail_usage("batch needs a source: a folder, a picture, a pattern or --list FILE");
     }
     if (options.outputs.empty()) {
@@ -129,32 +147,14 @@ void check_batch_usage(const Options& options) {
             fail_usage("{} is named by more than one -o", output);
         }
     }
-    if (std::error_code missing; tree.root && !is_directory(fs::path(*tree.root), missing)) {
-        fail_usage("--root '{}' is not a folder", *tree.root);
+    if (std::error_code missing; batch.root && !is_directory(fs::path(*batch.root), missing)) {
+        fail_usage("--root '{}' is not a folder", *batch.root);
     }
-    if (!tree.extension.empty()) {
-        output_type("*" + tree.extension, options);
+    if (!batch.extension.empty()) {
+        output_type("*" + batch.extension, options);
     }
-    if (tree.report && !is_standard_output(tree.report)) {
-        const auto is_report = [&](const std::string& path) {
-            return is_same_file(path, *tree.report);
-        };
-        if (pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
-            pxw_image_type_describe(tree.report->c_str(), &type) == PXW_OK ||
-            is_report(options.graph_file.value_or("")) ||
-            std::any_of(tree.lists.begin(), tree.lists.end(), is_report)) {
-            fail_usage(
-                "--report writes JSON lines, and {} is named as a picture, a list or the graph",
-                *tree.report);
-        }
-        // It may be a shader or a table that the graph reads.
-        std::error_code missing;
-        std::string start;
-        if (fs::is_regular_file(*tree.report, missing) &&
-            std::ifstream(fs::path(*tree.report)) >> std::setw(9) >> start &&
-            start != R"({"input":)") {
-            fail_usage("--report would replace {}, which is no earlier report", *tree.report);
-        }
+    if (batch.report && !is_standard_output(batch.report)) {
+        check_report_path(*batch.report, options);
     }
 }
 
@@ -228,13 +228,13 @@ bool batch_command(const Options& options) {
     Stills stills;
     size_t threads = 0;
     std::optional<DevicePool> devices;
-    if (!pending.empty() && !options.tree.dry_run) {
+    if (!pending.empty() && !options.batch.dry_run) {
         stills = read_further_inputs(options);
         std::vector<pixweld::Context> contexts = open_devices(options);
         threads = std::min(worker_count(contexts, options), pending.size());
         devices.emplace(std::move(contexts), text, options, threads);
     }
-    if (!options.tree.dry_run) {
+    if (!options.batch.dry_run) {
         std::for_each(options.outputs.begin(), options.outputs.end(), make_folder);
         remove_stale_temporaries(files, options);
     }

@@ -21,13 +21,13 @@ std::string as_the_system_compares(const std::string& place) {
 }
 
 void name_outputs(FoundFiles& found, const Options& options, const Ledger& ledger) {
-    const BatchOptions& tree = options.tree;
+    const BatchOptions& batch = options.batch;
     RealPlaces real;
     bool is_beside_inputs = false;
     for (const std::string& output : options.outputs) {
         if (!found.root.empty() && real.of_folder(output) == real.of_folder(found.root)) {
             is_beside_inputs = true;
-            if (tree.extension.empty()) {
+            if (batch.extension.empty()) {
                 fail_usage(
                     "-o {}: each file would replace its input; give another folder, or --type",
                     output);
@@ -37,9 +37,9 @@ void name_outputs(FoundFiles& found, const Options& options, const Ledger& ledge
     for (BatchFile& file : found.files) {
         if (file.is_pending() && is_beside_inputs && ledger.has_written(file.name)) {
             file.set_aside(Outcome::Ignored, "an earlier batch wrote it");
-        } else if (file.is_pending() && !tree.extension.empty()) {
-            file.name.erase(tree.adds_extension ? file.name.size() : file.name.rfind('.'));
-            file.name += tree.extension;
+        } else if (file.is_pending() && !batch.extension.empty()) {
+            file.name.erase(batch.adds_extension ? file.name.size() : file.name.rfind('.'));
+            file.name += batch.extension;
         }
     }
 }
@@ -67,7 +67,7 @@ void fail_collisions(std::vector<BatchFile>& files, const Options& options) {
             if (BatchFile* other = user->second) {
                 const std::string cause = fmt::format(
                     "{} and {} would both be written to {}{}", other->input, file.input, output,
-                    options.tree.extension.empty() || options.tree.adds_extension
+                    options.batch.extension.empty() || options.batch.adds_extension
                         ? ""
                         : "; --add-extension tells them apart");
                 other->set_aside(Outcome::Failed, cause);
@@ -99,7 +99,7 @@ std::vector<BatchFile> plan_batch(const Options& options, const Ledger& ledger) 
     name_outputs(found, options, ledger);
     fail_collisions(found.files, options);
     for (BatchFile& file : found.files) {
-        if (file.is_pending() && !options.tree.force &&
+        if (file.is_pending() && !options.batch.force &&
             ledger.is_done(file.name, job_for(file, options))) {
             file.outcome = Outcome::Skipped;
         }

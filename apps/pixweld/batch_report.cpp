@@ -15,10 +15,10 @@ void BatchReport::add(const BatchFile& file, const pxw_device_info* device) {
     } else if (file.outcome == Outcome::Ignored && options_.verbosity > 0) {
         report(fmt::format("{} is ignored: {}", file.input, file.message));
     }
-    if (options_.tree.report) {
+    if (options_.batch.report) {
         lines_.add(batch_file_json(file, job_for(file, options_).outputs, device));
     }
-    if (options_.tree.dry_run && file.is_pending() && !is_standard_output(options_.tree.report)) {
+    if (options_.batch.dry_run && file.is_pending() && !is_standard_output(options_.batch.report)) {
         for (const std::string& output : job_for(file, options_).outputs) {
             print(fmt::format("{} -> {}", file.input, output));
         }

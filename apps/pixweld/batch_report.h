@@ -10,7 +10,8 @@ namespace cli {
 /// Tells what became of a batch's files: errors as they come, --report, and a summary.
 class BatchReport {
 public:
-    explicit BatchReport(const Options& options) : options_(options), lines_(options.tree.report) {}
+    explicit BatchReport(const Options& options)
+        : options_(options), lines_(options.batch.report) {}
 
     /// Once for each file, from any thread. `device` is null unless the file reached one.
     void add(const BatchFile& file, const pxw_device_info* device = nullptr);

@@ -2,11 +2,9 @@
 
 #include "errors.h"
 #include "file_list.h"
+#include "image_files.h"
 #include "places.h"
-#include "sequences.h"
 #include "wildcards.h"
-
-#include <pixweld/media.h>
 
 #include <algorithm>
 #include <unordered_set>
@@ -42,8 +40,7 @@ BatchFile unreadable(const std::string& path, const std::error_code& error) {
 }
 
 BatchFile look_at(const std::string& path, bool was_named) {
-    pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
-    const bool is_picture = pxw_image_type_describe(path.c_str(), &type) == PXW_OK;
+    const bool is_picture = names_a_picture(path);
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (error && (is_picture || was_named)) {
@@ -62,17 +59,17 @@ public:
         : options_(options), has_run_before_(has_run_before) {}
 
     FoundFiles find() {
-        for (const std::string& source : options_.tree.sources) {
+        for (const std::string& source : options_.batch.sources) {
             add_source(source);
         }
-        for (const std::string& list : options_.tree.lists) {
+        for (const std::string& list : options_.batch.lists) {
             for (const std::string& path : read_file_list(list)) {
                 add(look_at(path, true));
             }
         }
         leave_out_outputs();
         const std::string root =
-            options_.tree.root ? spelled_folder(*options_.tree.root) : common_folder();
+            options_.batch.root ? spelled_folder(*options_.batch.root) : common_folder();
         for (const Search& search : searches_) {
             const Wildcards pattern(search.parts);
             if (!walk(search.folder, pattern, pattern.start()) && !search.parts.empty()) {

@@ -125,7 +125,7 @@ std::optional<Agreement> check_against_reference(pixweld::Graph& graph, const st
         if (agreement.share_over_one_level > most_share_over_one_level) {
             fail(PXW_ERROR_INTERNAL, "{}", message);
         }
-        report_log(PXW_LOG_WARNING, message.c_str(), nullptr);
+        report_warning(message);
     }
     return agreement;
 }

@@ -1,7 +1,7 @@
 // Completion scripts. Back ends are asked for at the key press, so that only usable ones come up.
 #include "commands.h"
 #include "console.h"
-#include "sequences.h"
+#include "replace_all.h"
 #include "usage.h"
 
 #include <pixweld/pixweld.hpp>

@@ -51,8 +51,8 @@ std::vector<uint32_t> devices_beside(const pxw_device_info& first) {
 
 std::vector<pixweld::Context> open_devices(const Options& options) {
     std::vector<pixweld::Context> contexts;
-    contexts.reserve(options.tree.devices.size());
-    for (const std::string& device : options.tree.devices) {
+    contexts.reserve(options.batch.devices.size());
+    for (const std::string& device : options.batch.devices) {
         contexts.push_back(open_named(options, device));
     }
     if (!contexts.empty()) {

@@ -1,9 +1,8 @@
 #include "file_list.h"
 
 #include "errors.h"
+#include "image_files.h"
 #include "whole_file.h"
-
-#include <pixweld/media.h>
 
 #include <filesystem>
 
@@ -38,8 +37,7 @@ std::string read_list_text(const std::string& path) {
 } // namespace
 
 std::vector<std::string> read_file_list(const std::string& path) {
-    if (pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
-        pxw_image_type_describe(path.c_str(), &type) == PXW_OK) {
+    if (names_a_picture(path)) {
         fail_usage("--list takes a file of paths, and {} is named as a picture", path);
     }
     const std::string text = read_list_text(path);

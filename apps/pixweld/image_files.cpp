@@ -83,6 +83,11 @@ pixweld::Frame input_frame(const Image& image, const Options& options) {
     return frame;
 }
 
+bool names_a_picture(const std::string& path) {
+    pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
+    return pxw_image_type_describe(path.c_str(), &type) == PXW_OK;
+}
+
 pxw_image_type_info output_type(const std::string& path, const Options& options) {
     pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
     if (pxw_image_type_describe(path.c_str(), &type) != PXW_OK) {
@@ -154,7 +159,7 @@ File text_file(const std::string& path, std::string_view text) {
     return File(file);
 }
 
-void write_files(const std::vector<File>& files) {
+void write_files(std::span<const File> files) {
     std::vector<const pxw_file*> handles;
     handles.reserve(files.size());
     for (const File& file : files) {

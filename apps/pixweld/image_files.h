@@ -6,6 +6,8 @@
 #include <pixweld/media.h>
 #include <pixweld/pixweld.hpp>
 
+#include <span>
+
 namespace cli {
 
 using Image = std::shared_ptr<const pxw_image>;
@@ -18,6 +20,9 @@ void match_profiles(std::vector<Image>& images, const pixweld::Graph& graph,
                     const Options& options);
 /// Borrows the image's pixels.
 pixweld::Frame input_frame(const Image& image, const Options& options);
+
+/// By its extension alone. If not, pxw_last_error() says why.
+bool names_a_picture(const std::string& path);
 
 /// Throws UsageError if the extension names no type of file, or one that the options do not suit.
 pxw_image_type_info output_type(const std::string& path, const Options& options);
@@ -50,6 +55,7 @@ private:
 
 File text_file(const std::string& path, std::string_view text);
 /// Ctrl-C waits for this.
-void write_files(const std::vector<File>& files);
+void write_files(std::span<const File> files);
+inline void write_file(const File& file) { write_files({&file, 1}); }
 
 } // namespace cli

@@ -1,9 +1,10 @@
 #include "jobs.h"
 
 #include "errors.h"
+#include "image_files.h"
+#include "places.h"
+#include "replace_all.h"
 #include "sequences.h"
-
-#include <pixweld/media.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -16,12 +17,12 @@ namespace fs = std::filesystem;
 
 std::vector<Source> find_sources(const Options& options) {
     std::vector<Source> sources;
-    if (!options.batch.empty()) {
-        sources.push_back({options.batch});
+    if (!options.files.empty()) {
+        sources.push_back({options.files});
     }
     for (const std::string& path : options.inputs) {
         sources.push_back(find_source(path));
-        if (!options.batch.empty() && !sources.back().is_still) {
+        if (!options.files.empty() && !sources.back().is_still) {
             fail_usage("{}: a sequence cannot be an input of a batch", path);
         }
     }
@@ -71,15 +72,14 @@ void check_collisions(const std::vector<Job>& jobs, size_t leader, const Options
 
 /// An option whose value was forgotten takes the first file of the wildcard after it.
 void check_forgotten_values(const std::vector<Job>& jobs, const Options& options) {
-    pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
-    if (options.results && (pxw_image_type_describe(options.results->c_str(), &type) == PXW_OK ||
+    if (options.results && (names_a_picture(*options.results) ||
                             is_same_file(*options.results, options.graph_file.value_or("")))) {
         fail_usage("--results writes JSON lines, and {} is named as a picture or the graph",
                    *options.results);
     }
-    for (size_t i = 0; options.batch.size() == 1 && i < options.outputs.size(); ++i) {
+    for (size_t i = 0; options.files.size() == 1 && i < options.outputs.size(); ++i) {
         const std::string& output = options.outputs[i];
-        const bool would_replace = file_exists(output) && !is_same_file(output, options.batch[0]);
+        const bool would_replace = file_exists(output) && !is_same_file(output, options.files[0]);
         if (output == jobs[0].outputs[i] &&
             (would_replace || output.find('{') != std::string::npos)) {
             fail_usage("-o {}: a batch needs {{name}} or %d there; for one file, use -i", output);

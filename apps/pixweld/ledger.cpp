@@ -3,7 +3,6 @@
 #include "errors.h"
 #include "image_files.h"
 #include "places.h"
-#include "sequences.h"
 #include "whole_file.h"
 
 #define XXH_INLINE_ALL
@@ -71,9 +70,7 @@ void Ledger::open() {
         for (const auto& [name, state] : states_) {
             latest += ledger_line(name, state);
         }
-        std::vector<File> files;
-        files.push_back(text_file(path_, latest));
-        write_files(files);
+        write_file(text_file(path_, latest));
     }
     file_.reset(std::fopen(path_.c_str(), "ab"));
     if (!file_) {

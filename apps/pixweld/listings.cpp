@@ -6,7 +6,7 @@
 #include "engine.h"
 #include "errors.h"
 #include "json_output.h"
-#include "sequences.h"
+#include "replace_all.h"
 
 #include <pixweld/media_video.h>
 

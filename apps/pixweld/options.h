@@ -139,7 +139,7 @@ struct Options {
     int verbosity = 0;
 
     std::vector<std::string> inputs;
-    std::vector<std::string> batch;
+    std::vector<std::string> files; ///< Those of `run` that take no -i: each in turn is input 0.
     std::vector<std::string> outputs;
     std::optional<std::string> results;
     uint64_t max_pixels = 0;
@@ -153,7 +153,7 @@ struct Options {
     bool timings = false;
     VideoOptions video;
     BakeOptions bake;
-    BatchOptions tree;
+    BatchOptions batch;
     SheetOptions sheet;
     Shell shell = Shell::Bash;
 

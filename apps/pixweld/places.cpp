@@ -30,6 +30,11 @@ std::string spelled_place(const fs::path& path) {
 
 std::string spelled_folder(const fs::path& path) { return with_last_slash(spelled_place(path)); }
 
+bool file_exists(const std::string& path) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
 const std::string& RealPlaces::of_folder(const fs::path& path) {
     std::string& place = folders_[path.string()];
     if (place.empty()) {

@@ -12,6 +12,9 @@ namespace cli {
 std::string spelled_place(const std::filesystem::path& path);
 std::string spelled_folder(const std::filesystem::path& path);
 
+/// A link counts, even a broken one.
+bool file_exists(const std::string& path);
+
 /// Resolves links, each folder's once.
 class RealPlaces {
 public:

@@ -2,6 +2,8 @@
 
 #include "console.h"
 
+#include <utility>
+
 namespace cli {
 
 bool is_standard_output(const std::optional<std::string>& path) {
@@ -26,9 +28,7 @@ void ResultsFile::add(std::string_view lines) {
 
 void ResultsFile::finish() {
     if (file_) {
-        std::vector<File> files;
-        files.push_back(std::move(file_));
-        write_files(files);
+        write_file(std::exchange(file_, nullptr));
     }
 }
 

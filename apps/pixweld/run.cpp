@@ -39,7 +39,7 @@ private:
 
 Stills start_reading_stills(const std::vector<Job>& jobs, const Options& options) {
     Stills stills(jobs.front().inputs.size());
-    for (size_t i = options.batch.empty() ? 0 : 1; i < stills.size(); ++i) {
+    for (size_t i = options.files.empty() ? 0 : 1; i < stills.size(); ++i) {
         if (const std::string& path = jobs.front().inputs[i]; path == jobs.back().inputs[i]) {
             stills[i] = std::async(std::launch::async, decode_file, path, std::cref(options));
         }
@@ -101,7 +101,7 @@ private:
             return true;
         } catch (const std::exception& error) {
             report_error(error);
-            if (options_.batch.empty() || is_device_lost(error)) {
+            if (options_.files.empty() || is_device_lost(error)) {
                 size_t last = last_job_;
                 while (index < last && !last_job_.compare_exchange_weak(last, index)) {
                 }
@@ -111,7 +111,7 @@ private:
     }
 
     void filter(StillWork& work) {
-        if (!options_.batch.empty()) {
+        if (!options_.files.empty()) {
             graph_.reset(); // Its files have nothing to do with each other.
         }
         work.filter(graph_, progress_);
@@ -172,13 +172,13 @@ bool run_command(const Options& options) {
     Runner runner(options, jobs, std::move(stills), graph);
     runner.run_all();
     const size_t failures = jobs.size() - runner.succeeded();
-    if (failures == 0 || (!options.batch.empty() && runner.succeeded() != 0)) {
+    if (failures == 0 || (!options.files.empty() && runner.succeeded() != 0)) {
         results.add(runner.results());
         results.finish();
     }
     if (failures != 0 && jobs.size() > 1) {
         report(fmt::format("{} of {} were done", runner.succeeded(),
-                           counted(jobs.size(), options.batch.empty() ? "frame" : "file")));
+                           counted(jobs.size(), options.files.empty() ? "frame" : "file")));
     }
     return failures == 0;
 }

@@ -2,23 +2,10 @@
 
 #include "console.h"
 #include "errors.h"
-
-#include <filesystem>
+#include "places.h"
+#include "replace_all.h"
 
 namespace cli {
-
-bool file_exists(const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::exists(std::filesystem::symlink_status(path, ignored));
-}
-
-std::string replace_all(std::string text, std::string_view from, std::string_view to) {
-    for (size_t at = text.find(from); at != std::string::npos;
-         at = text.find(from, at + to.size())) {
-        text.replace(at, from.size(), to);
-    }
-    return text;
-}
 
 /// Finds %d or %0Nd. So that "50%done.png" and "my%20dog.png" stay names, a bare %d must not be
 /// followed by a letter or a digit, and a width must start with 0.

@@ -9,9 +9,6 @@
 
 namespace cli {
 
-bool file_exists(const std::string& path);
-std::string replace_all(std::string text, std::string_view from, std::string_view to);
-
 /// A path with a place for a frame's number.
 struct Pattern {
     std::string before;

@@ -3,7 +3,7 @@
 #ifndef _WIN32
 #include "console.h"
 #include "errors.h"
-#include "sequences.h"
+#include "replace_all.h"
 #include "typesetter.h"
 
 #include <algorithm>

@@ -45,16 +45,14 @@ bool is_video_input(const Options& options, size_t index) {
         return true;
     }
     // A pipe cannot be looked into, so what is asked of it decides.
-    pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
     std::error_code ignored;
     const bool gives_video =
         std::any_of(options.outputs.begin(), options.outputs.end(), [](const std::string& output) {
             return pxw_sink_is_video(output.c_str()) != 0;
         });
-    return pxw_image_type_describe(path.c_str(), &type) != PXW_OK &&
-           (!container_of(options, index).empty() ||
-            (std::filesystem::is_other(path, ignored) &&
-             (gives_video || !options.video.one_given.empty())));
+    return !names_a_picture(path) && (!container_of(options, index).empty() ||
+                                      (std::filesystem::is_other(path, ignored) &&
+                                       (gives_video || !options.video.one_given.empty())));
 }
 
 std::vector<const char*> c_strings(const std::vector<std::string>& texts) {

@@ -12,19 +12,11 @@ bool is_hdr(const pxw_frame& frame) {
     return frame.transfer == PXW_TRANSFER_PQ || frame.transfer == PXW_TRANSFER_HLG;
 }
 
-void write_image(const std::string& path, const VideoFrame& picture, const Options& options) {
-    std::vector<File> files;
-    files.push_back(encode_image(path, picture.frame, nullptr, options));
-    write_files(files);
-}
-
 } // namespace
 
 bool is_video_output(const Options& options, const std::string& path) {
-    pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
     return pxw_sink_is_video(path.c_str()) != 0 ||
-           (!options.video.container.empty() &&
-            pxw_image_type_describe(path.c_str(), &type) != PXW_OK);
+           (!options.video.container.empty() && !names_a_picture(path));
 }
 
 VideoOutput::VideoOutput(const Options& options, const std::string& path,
@@ -151,7 +143,7 @@ void VideoOutput::write(const VideoFrame& picture) {
     const pxw_frame& frame = picture.frame;
     has_written_ = is_writing_ = true;
     if (pattern_) {
-        write_image(pattern_->at(next_number_++), picture, options_);
+        write_file(encode_image(pattern_->at(next_number_++), frame, nullptr, options_));
     } else if (!sink_) {
         still_ = picture;
     } else if (frame.width == first_->width && frame.height == first_->height) {
@@ -173,7 +165,7 @@ void VideoOutput::finish() {
     } else if (sink_) {
         pixweld::check(pxw_sink_finish(sink_.get()));
     } else if (still_) {
-        write_image(path_, *still_, options_);
+        write_file(encode_image(path_, still_->frame, nullptr, options_));
     }
 }
 

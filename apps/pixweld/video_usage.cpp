@@ -39,10 +39,8 @@ void check_nothing_is_overwritten(const Options& options) {
             }
         }
     }
-    pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
     if (options.results && *options.results != "-" &&
-        (pxw_sink_is_video(options.results->c_str()) != 0 ||
-         pxw_image_type_describe(options.results->c_str(), &type) == PXW_OK ||
+        (pxw_sink_is_video(options.results->c_str()) != 0 || names_a_picture(*options.results) ||
          is_one_file(*options.results, options.graph_file.value_or("-")))) {
         fail_usage(
             "--results writes JSON lines, and {} is named as a video, a picture or the graph",
@@ -63,8 +61,7 @@ void check_video_outputs(const Options& options) {
             continue;
         }
         has_image = true;
-        if (pxw_image_type_info type = PXW_INIT(pxw_image_type_info);
-            pxw_image_type_describe(path.c_str(), &type) != PXW_OK) {
+        if (!names_a_picture(path)) {
             fail_usage("{}, nor a common one for video; --output-container names any of FFmpeg's",
                        pxw_last_error());
         }
@@ -95,7 +92,7 @@ bool involves_video(const Options& options) {
         }
         return false;
     }
-    if (!options.batch.empty()) {
+    if (!options.files.empty()) {
         fail_usage("a batch takes stills only; give a video with -i, one for each run");
     }
     if (options.region) {
