@@ -165,7 +165,7 @@ uint64_t check_graph_for_recipe(const std::string& text, Options options) {
     pixweld::Graph graph = make_graph(context, text, options);
     check_input_count(graph, 1 + options.inputs.size());
     check_output_count(graph, options.outputs.size());
-    return recipe_of(graph, options);
+    return recipe_of(context, graph, options);
 }
 
 /// A bad one is one error, not one for each file.

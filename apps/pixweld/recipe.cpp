@@ -10,6 +10,7 @@
 #include <array>
 #include <filesystem>
 #include <set>
+#include <span>
 #include <sstream>
 
 namespace cli {
@@ -76,12 +77,21 @@ std::vector<fs::path> search_path(const Options& options) {
     return folders;
 }
 
-/// The library does not tell which files it has read, so this takes each that a text mentions, and
-/// each that those mention. One too many costs only work done again.
+/// A hash of the content of each file that decides what a graph does.
 class GraphFiles {
 public:
     explicit GraphFiles(const Options& options) : folders_(search_path(options)) {}
 
+    void add_read_by(const pixweld::Context& context, const std::string& filter) {
+        const pxw_filter_info& info = pixweld::describe_filter(filter, context.get());
+        for (const char* path : std::span(info.files, info.file_count)) {
+            add(path);
+        }
+        pxw_filter_info_free(context.get(), &info);
+    }
+
+    /// Takes each file that a text mentions, and each that those mention. One too many costs only
+    /// work done again.
     void add_mentioned(std::string_view text, const fs::path& folder, bool may_name_files) {
         const Mentions mentions = mentions_in(text);
         for (const std::string& path : mentions.paths) {
@@ -140,10 +150,22 @@ private:
 
 } // namespace
 
-uint64_t recipe_of(const pixweld::Graph& graph, const Options& options) {
+uint64_t recipe_of(const pixweld::Context& context, const pixweld::Graph& graph,
+                   const Options& options) {
     const std::string text = graph.save();
     GraphFiles files(options);
-    files.add_mentioned(text, folder_of_graph(options), !options.no_files);
+    std::set<std::string> filters;
+    for (const pixweld::Graph::Node& node : graph.nodes()) {
+        filters.insert(node.filter);
+    }
+    for (const std::string& filter : filters) {
+        // To describe a shader that is given as text would start its paths in the wrong folder.
+        if (filter.starts_with("shader=source=")) {
+            files.add_mentioned(filter, folder_of_graph(options), !options.no_files);
+        } else {
+            files.add_read_by(context, filter);
+        }
+    }
     for (const std::vector<std::string>* paths : {&options.plugins, &options.inputs}) {
         for (const std::string& path : *paths) {
             files.add(path);

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from batch_support import batch, having, picture, tree
-from cli_support import BINARY, copy, load, noise, save
+from cli_support import BINARY, copy, load, noise, pixweld, save
 
 
 def written(line="", **options):
@@ -84,6 +84,26 @@ def test_files_that_the_graph_reads_count():
     assert level() == 10
     picture("top.png", 100)
     assert level() == 20
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("filters/mine.GLSL", "mine"),
+        ("looks/my gain", "shader=outer.glsl"),
+        ("looks/gain.h", "shader=source='#include \"gain.h\"'"),
+    ],
+)
+def test_a_shader_counts_however_it_is_reached(name, text):
+    picture("in/a.png")
+    Path("filters").mkdir()
+    Path("looks").mkdir()
+    Path("looks/outer.glsl").write_text("/// Input: source. Any.\n/// Graph: shader=my gain\n")
+    Path("looks/graph.txt").write_text(text)
+    for gain, level in [(1.0, 100), (0.5, 50)]:
+        Path(name).write_text(f"vec4 apply(vec4 c) {{ return vec4(c.rgb * {gain}, 1); }}\n")
+        pixweld("batch in -o out --backend reference --filter-path filters -g looks/graph.txt")
+        assert load("out/a.png").min() == level
 
 
 def test_what_a_kill_leaves_behind():
