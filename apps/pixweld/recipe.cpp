@@ -1,6 +1,7 @@
 #include "recipe.h"
 
 #include "engine.h"
+#include "filter_files.h"
 #include "ledger.h"
 #include "whole_file.h"
 
@@ -10,7 +11,6 @@
 #include <array>
 #include <filesystem>
 #include <set>
-#include <span>
 #include <sstream>
 
 namespace cli {
@@ -82,14 +82,6 @@ class GraphFiles {
 public:
     explicit GraphFiles(const Options& options) : folders_(search_path(options)) {}
 
-    void add_read_by(const pixweld::Context& context, const std::string& filter) {
-        const pxw_filter_info& info = pixweld::describe_filter(filter, context.get());
-        for (const char* path : std::span(info.files, info.file_count)) {
-            add(path);
-        }
-        pxw_filter_info_free(context.get(), &info);
-    }
-
     /// Takes each file that a text mentions, and each that those mention. One too many costs only
     /// work done again.
     void add_mentioned(std::string_view text, const fs::path& folder, bool may_name_files) {
@@ -154,16 +146,12 @@ uint64_t recipe_of(const pixweld::Context& context, const pixweld::Graph& graph,
                    const Options& options) {
     const std::string text = graph.save();
     GraphFiles files(options);
-    std::set<std::string> filters;
-    for (const pixweld::Graph::Node& node : graph.nodes()) {
-        filters.insert(node.filter);
+    for (const std::string& path : files_read_by(context, graph)) {
+        files.add(path);
     }
-    for (const std::string& filter : filters) {
-        // To describe a shader that is given as text would start its paths in the wrong folder.
-        if (filter.starts_with("shader=source=")) {
-            files.add_mentioned(filter, folder_of_graph(options), !options.no_files);
-        } else {
-            files.add_read_by(context, filter);
+    for (const pixweld::Graph::Node& node : graph.nodes()) {
+        if (is_given_as_text(node)) {
+            files.add_mentioned(node.filter, folder_of_graph(options), !options.no_files);
         }
     }
     for (const std::vector<std::string>* paths : {&options.plugins, &options.inputs}) {

@@ -1,6 +1,10 @@
 #include "results_file.h"
 
 #include "console.h"
+#include "errors.h"
+#include "filter_files.h"
+#include "jobs.h"
+#include "places.h"
 
 #include <utility>
 
@@ -8,6 +12,18 @@ namespace cli {
 
 bool is_standard_output(const std::optional<std::string>& path) {
     return path == "-" || path == "/dev/stdout";
+}
+
+void check_results_path(const pixweld::Context& context, const pixweld::Graph& graph,
+                        const Options& options) {
+    if (!options.results || is_standard_output(options.results) || !file_exists(*options.results)) {
+        return;
+    }
+    for (const std::string& path : files_read_by(context, graph)) {
+        if (is_same_file(path, *options.results)) {
+            fail_usage("the graph reads {}, and --results would overwrite it", path);
+        }
+    }
 }
 
 ResultsFile::ResultsFile(const std::optional<std::string>& path)

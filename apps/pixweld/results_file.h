@@ -20,4 +20,8 @@ private:
 
 bool is_standard_output(const std::optional<std::string>& path);
 
+/// Throws UsageError if --results names a file that the graph reads.
+void check_results_path(const pixweld::Context& context, const pixweld::Graph& graph,
+                        const Options& options);
+
 } // namespace cli

@@ -159,6 +159,7 @@ bool run_command(const Options& options) {
     Stills stills = start_reading_stills(jobs, options);
     const pixweld::Context context = open_context_for(jobs, stills, text, options);
     pixweld::Graph graph = make_graph(context, text, options, PXW_GRAPH_NO_SPARE_KERNELS);
+    check_results_path(context, graph, options);
     check_input_count(graph, jobs.front().inputs.size());
     if (!options.outputs.empty()) {
         check_output_count(graph, options.outputs.size());

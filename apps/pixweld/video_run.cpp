@@ -295,6 +295,7 @@ void run_video(const Options& options) {
     const std::string text = read_graph_text(options);
     const pixweld::Context context = open_context(options);
     pixweld::Graph graph = make_graph(context, text, options, PXW_GRAPH_NO_SPARE_KERNELS);
+    check_results_path(context, graph, options);
     check_input_count(graph, options.inputs.size());
     if (!options.outputs.empty()) {
         check_output_count(graph, options.outputs.size());

@@ -56,3 +56,15 @@ def test_graph_files_that_are_empty_or_given_as_text():
 def test_percent_encoded_name_is_no_pattern():
     run("-f '' -o %d1%84.png -i", save("a.png", flat(1)))
     assert files_here() == ["%d1%84.png", "a.png"]
+
+
+@pytest.mark.parametrize("output", ["out.png", "out.y4m"])
+def test_results_do_not_replace_what_the_graph_reads(output):
+    save("in.png", flat(100))
+    texts = {"my.glsl": '#include "my.h"\n', "my.h": "vec4 apply(vec4 c) { return c; }\n"}
+    for name, text in texts.items():
+        Path(name).write_text(text)
+    for name, text in texts.items():
+        done = run(f"-i in.png -f shader=my.glsl -o {output} --results {name}", status=2)
+        assert f"{name}, and --results would overwrite it" in done.stderr
+        assert Path(name).read_text() == text
