@@ -159,6 +159,6 @@ class Viewer:
 
     def picture(self):
         """As the screen has it, at 100%, with the pointer out of the way."""
-        self.screen.move(0, 0)
+        self.screen.move(1, 1)  # GLFW ignores a move to (0, 0).
         self.press("1")
         return self.screenshot("picture")

@@ -97,6 +97,7 @@ def test_a_point_in_widths_lies_where_its_filter_acts(view):
     viewer = view("pixellate_position=radius=0.15")
     viewer.press("1")
     viewer.drag("handle/center/0", viewer.pixel(60, 30))
+    viewer.until(lambda: viewer.has("tip"), "the handle's tip, which must then go")
     changed = np.argwhere((viewer.picture() != PHOTO).any(axis=2))
     assert np.ptp(changed, axis=0).min() > 40
     assert (changed.min(axis=0) + changed.max(axis=0)) / 2 == pytest.approx([29.5, 59.5], abs=1)
