@@ -26,7 +26,7 @@ def main() -> None:
             graph(rgb, out=out)
 
         report(f"grade, host to host, one core and {graph.device.name}", call)
-        kernels = [sum(graph.run(rgb, out=out).launch_ms) for _ in range(21)]
+        kernels = [sum(graph.run(rgb, out=out).pass_ms) for _ in range(21)]
         print(f"  of which on the device {1000 * np.median(kernels):.1f} us")
 
 

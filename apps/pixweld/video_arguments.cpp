@@ -137,7 +137,7 @@ void add_color_space(CLI::App& app, ColorTags& tags, const char* help) {
                              help);
     add_choice<pxw_primaries>(app, "--primaries", tags.primaries,
                               {{"bt709", PXW_PRIMARIES_BT709},
-                               {"p3", PXW_PRIMARIES_DISPLAY_P3},
+                               {"display_p3", PXW_PRIMARIES_DISPLAY_P3},
                                {"bt2020", PXW_PRIMARIES_BT2020}},
                               "Likewise");
 }

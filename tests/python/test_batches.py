@@ -13,7 +13,7 @@ def test_a_list_has_any_sizes_and_a_value_for_each(graph, noise):
     amounts = np.linspace(-0.2, 0.3, 6)
     lighten = graph("brightness@b")
     result = lighten.run(pictures, each={"b.brightness": amounts})
-    assert len(result.launch_ms) == 1
+    assert len(result.pass_ms) == 1
     for made, given, by in zip(result.picture, pictures, amounts, strict=True):
         np.testing.assert_allclose(made, brighter(given, by), atol=0.51)
     assert lighten.get("b", "brightness") == [0]
@@ -72,7 +72,7 @@ def test_a_models_input_is_one_pass(graph, noise):
     for given in [noise(24, 32, 3), noise(50, 21, 3)], [surface, surface]:
         result = prepare.run(given, stack=True)
         assert (result.picture.shape, result.picture.dtype) == ((2, 3, 8, 8), np.float32)
-        assert len(result.launch_ms) == 1
+        assert len(result.pass_ms) == 1
 
 
 def test_a_stack_of_several_formats_needs_one_to_be_chosen(graph, noise):

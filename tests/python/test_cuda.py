@@ -75,7 +75,7 @@ def test_a_call_does_not_wait_for_the_stream():
 def test_a_list_of_tensors_is_one_launch():
     pictures = [random_bytes(20 + 7 * i, 90 - 5 * i, 3) for i in range(9)]
     result = pixweld.Graph("color_invert").run(pictures)
-    assert len(result.launch_ms) == 1
+    assert len(result.pass_ms) == 1
     assert all(torch.equal(a, 255 - b) for a, b in zip(result.picture, pictures, strict=True))
 
 

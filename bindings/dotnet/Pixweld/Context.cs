@@ -122,7 +122,7 @@ public sealed unsafe class Context : IDisposable
     }
 
     /// <summary>Adds a filter that is a colour table, from the text of a "cube" or "3dl" file.</summary>
-    public void AddColorTable(string name, string text, string format = "cube")
+    public void AddTable(string name, string text, string format = "cube")
     {
         using var loan = new Loan();
         var desc = new pxw_table_desc

@@ -201,7 +201,7 @@ internal static class GraphTests
                 ? new(new(8, 8, FrameFormat.Rgb8), hald)
                 : throw new InvalidDataException("kaputt"),
         });
-        context.AddColorTable("half", "LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5");
+        context.AddTable("half", "LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5");
         using var graph = new Graph(context, GraphText.Format($"lut=file={folder.Write("swap.png", "")}:format=hald,half"));
         Near([25, 50, 100, 255], Through(graph, 200, 100, 50, 255));
         Fails(Status.File, "bad.png: kaputt", () => graph.Load(GraphText.Format($"lut=file={folder.Write("bad.png", "")}:format=hald")));

@@ -15,12 +15,12 @@ class Result:
     Attributes:
         outputs: What the call would give, for each of the graph's outputs.
         found: What nodes measured, as `found[node][name]`. A batch has a list of those.
-        launch_ms: The time of each launch, by the device's clock.
+        pass_ms: The time of each pass, by the device's clock. A batch has one for each launch.
     """
 
     outputs: tuple[Any, ...]
     found: Any
-    launch_ms: list[float]
+    pass_ms: list[float]
     # Whether it is a batch, and its arrays' layout and order.
     _look: tuple[bool, str, str | None] | None = field(repr=False)
 
