@@ -196,6 +196,8 @@ TEST(GraphText, ADecimalCommaInTheLocaleChangesNothing) {
     std::locale::global(std::locale("de_DE.UTF-8"));
     EXPECT_EQ(std::to_string(0.5), "0,500000");
     EXPECT_EQ(everything(), plain);
+    EXPECT_STREQ(std::setlocale(LC_ALL, nullptr), "de_DE.UTF-8");
+    EXPECT_EQ(std::locale().name(), "de_DE.UTF-8");
     std::locale::global(std::locale::classic());
 }
 

@@ -82,8 +82,12 @@ TEST_P(Threads, EachFrameHasItsOwnParametersAndCompletesInOrder) {
     }
 }
 
-TEST_P(Threads, ValuesSetTogetherFromAnotherThreadTakeEffectTogether) {
-    Graph graph(backend(), "brightness@a=0.1,box_blur,brightness@b=0.1");
+/// The levels of the frames that are made while another thread keeps changing the graph.
+std::set<int> levels_under_changes(const Context& context, uint32_t tile_side, int frames) {
+    pxw_graph_desc desc = PXW_INIT(pxw_graph_desc);
+    desc.text = "brightness@a=0.1,box_blur,brightness@b=0.1";
+    desc.tile_side = tile_side;
+    Graph graph(context, desc);
     std::atomic<bool> finished = false;
     std::thread changer([&] {
         for (int i = 0; !finished; ++i) {
@@ -98,13 +102,21 @@ TEST_P(Threads, ValuesSetTogetherFromAnotherThreadTakeEffectTogether) {
     const Picture input = gray(100);
     const Picture output = gray(0);
     std::set<int> seen;
-    for (int frame = 0; frame < 500 || (seen.size() < 2 && frame < 100000); ++frame) {
+    for (int frame = 0; frame < frames || (seen.size() < 2 && frame < 100000); ++frame) {
         graph.run(input, output);
         seen.insert(level_of(output));
     }
     finished = true;
     changer.join();
-    EXPECT_THAT(seen, testing::ElementsAre(49, 151));
+    return seen;
+}
+
+TEST_P(Threads, ValuesSetTogetherFromAnotherThreadTakeEffectTogether) {
+    EXPECT_THAT(levels_under_changes(backend(), 0, 500), testing::ElementsAre(49, 151));
+}
+
+TEST_P(Threads, AllTilesOfAFrameHaveTheSameValues) {
+    EXPECT_THAT(levels_under_changes(backend(), 4, 100), testing::ElementsAre(49, 151));
 }
 
 TEST_P(Threads, ManyThreadsCanShareAContextAndAGraph) {

@@ -1,10 +1,23 @@
-"""Faults that image libraries are known for: fringes, ties, extreme sizes and inexact copies."""
+"""Faults that image libraries are known for: layouts, fringes, ties, extreme sizes and copies."""
+
+import ctypes as c
 
 import numpy as np
 import pytest
-from harness import PREMULTIPLIED, Refusal, describe
+from harness import (
+    PREMULTIPLIED,
+    STRAIGHT,
+    ContextStats,
+    Refusal,
+    RunDesc,
+    call,
+    describe,
+    frame_of,
+    pointers,
+)
 from pictures import assert_near, assert_no_fringe, cube_table, flat, noise, row
 from spatial_models import gaussian_radius
+from yuv import BT601, TOP_LEFT, Yuv, convert
 
 BLURS = ["gaussian_blur", "box_blur", "kernel_gaussian_blur"]
 COVERING_MODES = """add alpha color color_dodge darken difference divide exclusion hard_light hue
@@ -20,6 +33,90 @@ def as_bytes(device, name, *inputs, **params):
 
 def blur_by(device, name, image, size):
     return device.run(name, image, **{describe(name).params[0].name: size})
+
+
+def run_frames(device, text, source, target):
+    run = RunDesc(input_count=1, output_count=1)
+    run.inputs, run.outputs = pointers([source]), pointers([target])
+    call("pxw_graph_run", device.graph(text), c.byref(run), None)
+
+
+def decoded(device, frame):
+    result = np.zeros((frame.height, frame.width, 4), np.float32)
+    run_frames(device, "null", frame, frame_of(result, STRAIGHT))
+    return result[..., :3]
+
+
+def test_odd_planes_with_padded_rows_are_read_and_written(device):
+    layout = [(5, 3, 8), (3, 2, 5), (3, 2, 5)]
+
+    def frame_with(*codes):
+        planes = [
+            np.uint8(([code] * width + [0xEE] * (stride - width)) * height)[: width - stride].copy()
+            for code, (width, height, stride) in zip(codes, layout, strict=True)
+        ]
+        frame = Yuv("yuv420p", BT601).frame(planes, 5, 3)
+        for index, (*_, stride) in enumerate(layout):
+            frame.planes[index].row_stride = stride
+        return frame, planes
+
+    source, wanted = frame_with(120, 90, 180)
+    assert (np.rint(255 * decoded(device, source)) == (204, 94, 44)).all()
+    target, written = frame_with(0, 0, 0)
+    orange = flat(5, 3, (204, 94, 44))
+    run_frames(device, "null", frame_of(orange, STRAIGHT), target)
+    assert [plane.tolist() for plane in written] == [plane.tolist() for plane in wanted]
+
+
+@pytest.mark.parametrize(
+    ("name", "want"),
+    [
+        ("nv12", (204, 94, 44)),
+        ("yuv420p", (204, 94, 44)),
+        ("nv21", (60, 132, 226)),
+        ("yv12", (60, 132, 226)),
+    ],
+)
+def test_the_order_of_chroma(reference, name, want):
+    data = np.uint8([120, 120, 120, 120, 90, 180])
+    kind = Yuv(name, BT601)
+    frame = kind.frame([data, data[4:], data[5:]][: len(kind.planes)], 2, 2)
+    assert (np.rint(255 * decoded(reference, frame)) == want).all()
+
+
+@pytest.mark.parametrize(("luma", "want"), [(4096, 0), (32128, 0.5), (60160, 1)])
+def test_p010_has_its_bits_at_the_top(reference, luma, want):
+    planes = [np.full(4, luma, np.uint16), np.full(2, 32768, np.uint16)]
+    assert np.abs(decoded(reference, Yuv("p010").frame(planes, 2, 2)) - want).max() < 1e-4
+
+
+def test_top_left_chroma_lies_on_the_upper_row(reference):
+    kind = Yuv("yuv420p", siting=TOP_LEFT)
+    picture = kind.flat(2, 4, 90, 0, 128) | {"U": np.array([[100], [200]])}
+    got = convert(reference, "null", kind, picture, Yuv("yuv444p"))
+    assert got["U"][:, 0].tolist() == [100, 150, 200, 200]
+
+
+def test_a_picture_wider_than_a_texture_is_inverted_exactly(device):
+    image = np.tile(
+        row(*np.arange(40000) % 256), (3 if device.backend == "reference" else 64, 1, 1)
+    )
+    got = device.run("color_invert", image, dtype=np.uint8)
+    assert np.array_equal(got, image ^ np.uint8([255, 255, 255, 0]))
+
+
+def test_ten_filters_move_a_frame_once_each_way(device):
+    if device.backend in ("cpu", "reference"):
+        pytest.skip("it works on the host's memory")
+    text = "exposure=0.2,contrast=1.1,gamma=0.9,hue=20,sepia,flip,sharpen,vignette,haze,monochrome"
+    image, before, after = flat(1920, 1080, 100), ContextStats(), ContextStats()
+    device.run_text(text, image, dtype=np.uint8)
+    call("pxw_context_get_stats", device.context, c.byref(before))
+    device.run_text(text, image, dtype=np.uint8)
+    call("pxw_context_get_stats", device.context, c.byref(after))
+    allocated, _, up, down, _ = np.subtract(after.buffers_and_bytes, before.buffers_and_bytes)
+    assert (allocated, up, down) == (0, 8_294_400, 8_294_400)
+    assert after.kernels_compiled == before.kernels_compiled
 
 
 @pytest.mark.parametrize(
@@ -59,6 +156,11 @@ def test_copies_are_exact_even_where_faint(device, text, dtype):
     image = np.random.default_rng(3).integers(0, np.iinfo(dtype).max, (5, 9, 4), dtype, True)
     image[:4, :, 3] = np.arange(4)[:, None]
     assert np.array_equal(device.run_text(text, image, dtype=dtype), image)
+
+
+def test_a_faint_pixel_is_exact_after_a_flip(device):
+    image = row((200, 100, 50, 3), (1, 2, 3, 255))
+    assert np.array_equal(device.run("flip", image, flip_x=1, dtype=np.uint8), image[:, ::-1])
 
 
 def test_huge_gaussian_is_smooth(device):
