@@ -75,7 +75,9 @@ std::string read_graph_text(const Options& options) {
         fail(PXW_ERROR_FILE, "{}: cannot read: {}", path, std::generic_category().message(errno));
     }
     if (text.find('\0') != std::string::npos) {
-        fail(PXW_ERROR_FILE, "{}: not graph text or JSON, since it holds a zero byte", path);
+        fail(PXW_ERROR_FILE,
+             "{}: not graph text or JSON in UTF-8, since it holds a zero byte, as UTF-16 does",
+             path);
     }
     return text;
 }

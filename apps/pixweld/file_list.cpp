@@ -34,6 +34,20 @@ std::string read_list_text(const std::string& path) {
     }
 }
 
+/// Without what people type round a path, unless a file has that very name. Empty for a comment.
+std::string path_in(const std::string& line) {
+    if (std::error_code ignored; exists(std::filesystem::symlink_status(line, ignored))) {
+        return line;
+    }
+    const size_t first = line.find_first_not_of(" \t");
+    if (first == std::string::npos || line[first] == '#') {
+        return {};
+    }
+    const std::string path = line.substr(first, line.find_last_not_of(" \t") + 1 - first);
+    const bool is_quoted = path.size() > 1 && path.front() == '"' && path.back() == '"';
+    return is_quoted ? path.substr(1, path.size() - 2) : path;
+}
+
 } // namespace
 
 std::vector<std::string> read_file_list(const std::string& path) {
@@ -41,13 +55,14 @@ std::vector<std::string> read_file_list(const std::string& path) {
         fail_usage("--list takes a file of paths, and {} is named as a picture", path);
     }
     const std::string text = read_list_text(path);
-    const std::string_view ends =
-        text.find('\0') != std::string::npos ? std::string_view("\0", 1) : std::string_view("\r\n");
+    const bool has_lines = text.find('\0') == std::string::npos;
+    const std::string_view ends = has_lines ? "\r\n" : std::string_view("\0", 1);
     std::vector<std::string> paths;
     for (size_t start = 0; start < text.size();) {
         const size_t end = std::min(text.find_first_of(ends, start), text.size());
-        if (end != start) {
-            paths.push_back(text.substr(start, end - start));
+        const std::string entry = text.substr(start, end - start);
+        if (std::string listed = has_lines ? path_in(entry) : entry; !listed.empty()) {
+            paths.push_back(std::move(listed));
         }
         start = end + 1;
     }

@@ -27,8 +27,9 @@ GraphSource read_graph_file(const std::string& path) {
                              path + ": cannot read: " + std::generic_category().message(errno));
     }
     if (text.find('\0') != std::string::npos) {
-        throw pixweld::Error(PXW_ERROR_FILE,
-                             path + ": not graph text or JSON, since it holds a zero byte");
+        throw pixweld::Error(
+            PXW_ERROR_FILE,
+            path + ": not graph text or JSON in UTF-8, since it holds a zero byte, as UTF-16 does");
     }
     const std::u8string folder = file.parent_path().u8string();
     return {std::move(text), {folder.begin(), folder.end()}};

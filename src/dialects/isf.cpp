@@ -1,3 +1,5 @@
+#include "core/excerpt.h"
+#include "core/saved_text.h"
 #include "dialects/design.h"
 
 #include <nlohmann/json.hpp>
@@ -102,17 +104,14 @@ private:
     }
 
     [[nodiscard]] Json parse() const {
-        const auto cause = [](std::string_view what, std::string_view before) {
-            return what.substr(std::min(what.find(before), what.size() - before.size()) +
-                               before.size());
-        };
         try {
-            return Json::parse(header_.text);
+            return Json::parse(header_.text, nullptr, true, true);
         } catch (const Json::parse_error& error) {
-            refuse(place_at(error.byte - 1), "the ISF header is not JSON: {}",
-                   cause(error.what(), ": "));
+            const size_t at = std::min(error.byte - 1, header_.text.size());
+            refuse(place_at(at), "the ISF header is not JSON: {}{}", json_fault(error.what()),
+                   look_alike_note(excerpt_at(header_.text, at)));
         } catch (const Json::exception& error) {
-            refuse(place_at(0), "the ISF header is not JSON: {}", cause(error.what(), "] "));
+            refuse(place_at(0), "the ISF header is not JSON: {}", json_fault(error.what()));
         }
     }
 

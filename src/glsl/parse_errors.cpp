@@ -72,7 +72,7 @@ void report_parse_error(const ParseError& error, const SourceFile& file, const R
         std::ranges::find_if(code, [](char c) { return static_cast<unsigned char>(c) >= 0x80; });
     if (foreign != code.end() && !is_directive) {
         refuse(file.place_of(foreign), "only comments may have characters outside ASCII, such as "
-                                       "curly quotes, long dashes and no-break spaces");
+                                       "curly quotes and long dashes");
     }
     const Location where = error.line < 1 ? Location{&file}
                            : is_directive ? in_directive(error, file, code)

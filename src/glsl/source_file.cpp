@@ -1,6 +1,7 @@
 #include "glsl/source_file.h"
 
 #include "core/excerpt.h"
+#include "core/saved_text.h"
 #include "glsl/size_limits.h"
 #include "glsl/tokens.h"
 
@@ -25,6 +26,8 @@ bool holds_word(std::string_view code, std::string_view word) {
     return first_use(code, word) != nullptr;
 }
 
+} // namespace
+
 std::string normalised(std::string_view name, std::string_view text) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
         fail(PXW_ERROR_FILTER, "{}: the file is in UTF-16: save it as UTF-8", name);
@@ -37,14 +40,15 @@ std::string normalised(std::string_view name, std::string_view text) {
     }
     std::string result;
     for (size_t i = 0; i < text.size(); ++i) {
-        if (!text.substr(i).starts_with("\r\n")) {
+        if (text.substr(i).starts_with(no_break_space)) {
+            result += ' ';
+            i += no_break_space.size() - 1;
+        } else if (!text.substr(i).starts_with("\r\n")) {
             result += text[i] == '\r' ? '\n' : text[i];
         }
     }
     return result.ends_with('\n') ? result : result + '\n';
 }
-
-} // namespace
 
 std::string Location::text() const {
     const size_t at = file->offset_of(*this);

@@ -42,6 +42,9 @@ struct DocLine {
 using DocComment = std::vector<DocLine>;
 
 std::string_view trimmed(std::string_view text);
+/// With no byte-order mark and a line feed after every line. A no-break space, as in code from a
+/// web page, becomes a space, or it would hide the tags in comments.
+std::string normalised(std::string_view name, std::string_view text);
 
 /// A file's text, and what glslang's tree leaves out: doc comments and the lines of declarations.
 class SourceFile {
@@ -54,7 +57,7 @@ public:
     void drop_line_directives();
 
     [[nodiscard]] const std::string& name() const { return name_; }
-    /// Has no byte-order mark, and every line ends in a line feed.
+    /// As `normalised` gives it.
     [[nodiscard]] const std::string& text() const { return text_; }
     /// The same, with comments blanked.
     [[nodiscard]] const std::string& code() const { return code_; }

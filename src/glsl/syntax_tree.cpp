@@ -27,6 +27,21 @@ int leading_number(std::string_view text) {
     return number;
 }
 
+/// GLSL ES allows not even a comment or an empty line before `#version`. Other lines stay in place.
+std::string with_version_first(const SourceFile& file, const std::string& text) {
+    for (uint32_t line = 1; line <= file.line_count(); ++line) {
+        const std::string_view code = file.code_of(line);
+        if (code.starts_with("#version")) {
+            const size_t end = code.data() + code.size() - file.code().data();
+            return std::string(code).append(line - 1, '\n').append(text, end);
+        }
+        if (!code.empty()) {
+            break;
+        }
+    }
+    return text;
+}
+
 } // namespace
 
 /// glslang knows each file by its index, so that no name has to survive quoting.
@@ -101,8 +116,9 @@ bool SyntaxTree::parse(const std::string& preamble, const IncludeFinder& find_in
     shader_.reset();
     shader_ = std::make_unique<glslang::TShader>(is_compute ? EShLangCompute : EShLangFragment);
     const std::string whole_preamble = std::string(extensions) + preamble;
-    const char* const text = text_of(main_file()).data();
-    const int length = static_cast<int>(text_of(main_file()).size());
+    const std::string source = with_version_first(main_file(), text_of(main_file()));
+    const char* const text = source.data();
+    const int length = static_cast<int>(source.size());
     const char* const tag = "0";
     shader_->setStringsWithLengthsAndNames(&text, &length, &tag, 1);
     shader_->setPreamble(whole_preamble.c_str());

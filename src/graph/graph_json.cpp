@@ -1,4 +1,6 @@
 #include "core/error.h"
+#include "core/saved_text.h"
+#include "graph/graph_syntax.h"
 #include "graph/graph_text.h"
 
 #include <nlohmann/json.hpp>
@@ -141,10 +143,11 @@ void check_depth(const Json& value, int depth = 0) {
 Json parse_json(std::string_view text) {
     try {
         return Json::parse(text, nullptr, true, true);
+    } catch (const Json::parse_error& error) {
+        fail(PXW_ERROR_GRAPH, "the graph is not valid JSON: {}{}", json_fault(error.what()),
+             syntax::point_at(text, std::min(error.byte - 1, text.size())));
     } catch (const Json::exception& error) {
-        const std::string_view message = error.what();
-        fail(PXW_ERROR_GRAPH, "the graph is not valid JSON: {}",
-             message.substr(message.find(' ') + 1));
+        fail(PXW_ERROR_GRAPH, "the graph is not valid JSON: {}", json_fault(error.what()));
     }
 }
 
@@ -197,6 +200,9 @@ OrderedJson keyframes_json(const glsl::Parameter& parameter, const Keyframes& ke
 
 Graph parse_graph_json(std::string_view text, const Scope& scope) {
     const Json root = parse_json(text);
+    if (!root.is_object()) {
+        fail(PXW_ERROR_GRAPH, "a graph in JSON must be an object, not {}", root.type_name());
+    }
     check_depth(root);
     if (root.contains("version") && root["version"] != format_version) {
         fail(PXW_ERROR_GRAPH, "the graph's version is {}, and this pixweld reads version {}",

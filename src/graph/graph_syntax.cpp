@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/excerpt.h"
+#include "core/saved_text.h"
 
 #include <algorithm>
 #include <numeric>
@@ -141,6 +142,10 @@ std::vector<Argument> parse_arguments(Scanner scanner) {
 Call parse_call(Scanner& scanner, std::string_view text) {
     Call call;
     call.inputs = parse_labels(scanner);
+    if (scanner.peek() == '{') {
+        scanner.refuse("this is graph text, since JSON starts with '{' or a '//' comment",
+                       scanner.place());
+    }
     call.filter = scanner.token("@=[],; \t\r\n").word();
     if (call.filter.text.empty()) {
         scanner.refuse("a filter's name is missing", call.filter.at);
@@ -211,9 +216,10 @@ std::string call_text(std::string_view filter, std::string_view name,
 }
 
 std::string point_at(std::string_view text, size_t at) {
-    return fmt::format("\n  at line {}, column {}:{}",
+    const std::string excerpt = excerpt_at(text, at);
+    return fmt::format("\n  at line {}, column {}:{}{}",
                        1 + std::ranges::count(text.substr(0, at), '\n'), column_at(text, at),
-                       excerpt_at(text, at));
+                       excerpt, look_alike_note(excerpt));
 }
 
 } // namespace pxw::graph::syntax

@@ -1,6 +1,7 @@
 #include "core/error.h"
 #include "glsl/compile_compute.h"
 #include "glsl/size_limits.h"
+#include "glsl/source_file.h"
 #include "graph/loaders.h"
 
 #include <algorithm>
@@ -15,7 +16,11 @@ struct ShaderDialect {
 };
 
 template <ir::Language language> bool holds_kernel(const Load& load) {
-    return glsl::is_c_kernel(load.bytes, language);
+    return glsl::is_c_kernel(glsl::normalised(load.name, load.bytes), language);
+}
+
+bool holds_compute_shader(const Load& load) {
+    return glsl::is_compute_shader(glsl::normalised(load.name, load.bytes));
 }
 
 /// A name that the node has taken gains an underscore.
@@ -54,8 +59,7 @@ constexpr ShaderDialect shader_dialects[] = {
     existing<dialects::Dialect::GpuImage>("gpuimage"),
     {"cuda", holds_kernel<ir::Language::CudaC>, load_kernel<ir::Language::CudaC>},
     {"opencl", holds_kernel<ir::Language::OpenclC>, load_kernel<ir::Language::OpenclC>},
-    {"compute", [](const Load& load) { return glsl::is_compute_shader(load.bytes); },
-     load_compute_shader},
+    {"compute", holds_compute_shader, load_compute_shader},
     {"pixweld", [](const Load& /*load*/) { return true; },
      [](const Load& load) { return compile_file(load.name, load.bytes, load.scope); }},
 };

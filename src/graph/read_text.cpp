@@ -276,9 +276,11 @@ Graph load_graph(std::string_view text, const Scope& scope) {
     check_text_size(text);
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-    const size_t first = text.find_first_not_of(" \t\r\n");
-    return first != std::string_view::npos && text[first] == '{' ? parse_graph_json(text, scope)
-                                                                 : parse_graph_text(text, scope);
+    const std::string_view start =
+        text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    const bool is_json =
+        start.starts_with('{') || start.starts_with("//") || start.starts_with("/*");
+    return is_json ? parse_graph_json(text, scope) : parse_graph_text(text, scope);
 }
 
 } // namespace pxw::graph

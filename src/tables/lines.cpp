@@ -1,5 +1,7 @@
 #include "tables/lines.h"
 
+#include "core/saved_text.h"
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -121,7 +123,9 @@ std::string Lines::shown(size_t word) const {
 }
 
 void Lines::refuse(const std::string& cause, pxw_status status) const {
-    fail(status, "{}:{}: {}", name_, std::max<size_t>(line_, 1), cause);
+    const std::string_view line =
+        words_.empty() ? "" : std::string_view(words_.front().begin(), words_.back().end());
+    fail(status, "{}:{}: {}{}", name_, std::max<size_t>(line_, 1), cause, look_alike_note(line));
 }
 
 } // namespace pxw::tables

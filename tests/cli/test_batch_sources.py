@@ -47,9 +47,10 @@ def test_sources_keep_their_shape(photos, sources, wanted):
         "in/a b.png\r\nin/sub/写.png\r\n".encode("utf-8-sig"),
         "in/a b.png\r\nin/sub/写.png\r\n".encode("utf-16"),
         "\ufeffin/a b.png\nin/sub/写.png\n".encode("utf-16-be"),
+        '# To do\n \n\tin/a b.png \n#in/sub/unlisted.png\n"in/sub/写.png"\n'.encode(),
         "in/a b.png\0in/sub/写.png\0".encode(),
     ],
-    ids=["plain", "mark", "little-endian", "big-endian", "zero"],
+    ids=["plain", "mark", "little-endian", "big-endian", "typed", "zero"],
 )
 def test_lists(listed):
     for name in ("a b.png", "sub/写.png", "sub/unlisted.png"):
@@ -59,6 +60,14 @@ def test_lists(listed):
     with open("list") as file:
         batch("--list - -o piped", stdin=file)
     assert tree("out") == tree("piped") == ["a b.png", "sub/写.png"]
+
+
+def test_a_listed_name_that_exists_is_taken_as_it_is():
+    names = [" a.png", "#b.png", "a.png"]
+    for name in names:
+        picture(name)
+    Path("list").write_text(" a.png\n#b.png\n")
+    assert having("written", batch("--list list -o out")) == names[:2]
 
 
 def test_odd_names_are_only_names():

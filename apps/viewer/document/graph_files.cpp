@@ -21,7 +21,7 @@ std::string read_text(const Path& path) {
         throw std::runtime_error("cannot read: " + std::generic_category().message(errno));
     }
     if (size > most_bytes || text.find('\0') != std::string::npos) {
-        throw std::runtime_error("not graph text or JSON");
+        throw std::runtime_error("not graph text or JSON in UTF-8");
     }
     return text;
 }
