@@ -208,6 +208,7 @@ test-dotnet: nuget
 	    for version in $(DOTNET_VERSIONS); do \
 	        scripts/dotnet.sh $(BUILD) $$version run -c Release --project bindings/dotnet/Tests -- include || exit; \
 	    done
+	PIXWELD_BIN=$(BUILD)/bin/pixweld $(PYTEST) tests/docs/dotnet_examples.py
 
 jar:
 	@scripts/setup.sh build java
@@ -229,6 +230,7 @@ test-java:
 	$(CONFIGURE) -B $(BUILD) -DPIXWELD_JAVA=ON -DPIXWELD_TESTS=ON -DPIXWELD_WERROR=ON
 	cmake --build $(BUILD) --target pixweld_jar pixweld_jni_on_mocks
 	bindings/java/tests/run.sh $(BUILD)
+	PIXWELD_BIN=$(BUILD)/bin/pixweld $(PYTEST) tests/docs/java_examples.py
 	clang-tidy-22 --quiet --config-file=.clang-tidy --header-filter=/bindings/java/ -p $(BUILD) \
 	    $(BUILD)/bindings/java/CMakeFiles/pixweld_jni_on_mocks.dir/Unity/*.cxx
 

@@ -13,7 +13,7 @@ declare -A packages=(
     [test]="libgtest-dev libgmock-dev mesa-vulkan-drivers vulkan-validationlayers locales
             libegl1 libegl-mesa0 libgl1-mesa-dri pocl-opencl-icd ocl-icd-libopencl1
             libglx-dev libglx-mesa0 xvfb xauth python3-xlib
-            zsh fish man-db python3-pycparser
+            zsh fish man-db graphviz python3-pycparser
             python3-pytest python3-numpy python3-pil python3-png python3-tifffile ffmpeg"
     [viewer]="libglfw3-dev libimgui-dev libgl-dev libfreetype-dev libfontconfig-dev fonts-inter"
     [lint]="git clang-format clang-tidy-22 python3-venv"

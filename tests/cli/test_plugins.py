@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,11 +9,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from cli_support import ROOT, difference, files_here, flat, gradient, load, pixweld, run, save
+from manual import example
 from video_support import compile_program
 
-MANUAL = (ROOT / "docs/native-nodes.md").read_text()
-C_BLOCKS = re.findall(r"```c\n(.*?)```", MANUAL, re.DOTALL)
-BUILD, DESCRIBE, RUN = re.search(r"```sh\n(.*?)```", MANUAL, re.DOTALL)[1].splitlines()
+BUILD = example("docs/native-nodes.md", "cc -shared")
+DESCRIBE = example("docs/native-nodes.md", "pixweld filters")
+RUN = example("docs/native-nodes.md", "pixweld run")
 
 
 @pytest.fixture(scope="module")
@@ -119,13 +119,16 @@ def test_the_manuals_node_runs_in_a_program():
                pxw_graph_create(context, &text, &graph) || pxw_graph_run(graph, &run, 0) ||
                printf("%d %d %d %d", pixel[0], pixel[1], pixel[2], pixel[3]) < 0;
     }"""
-    Path("cap.c").write_text("#include <stdio.h>\n" + C_BLOCKS[0] + main)
+    Path("cap.c").write_text(
+        "#include <stdio.h>\n" + example("docs/native-nodes.md", "add_cap") + main
+    )
     compile_program("cap.c", "cap")
     assert subprocess.check_output(["./cap"]) == b"10 180 180 255"
 
 
 def test_the_manuals_configure_halves_the_width():
-    name = build(C_BLOCKS[1] + offering('.name = "half", .configure = configure'), "größe, a:b.so")
+    code = example("docs/native-nodes.md", "pxw_status configure")
+    name = build(code + offering('.name = "half", .configure = configure'), "größe, a:b.so")
     run("-f half -o out.png -i", save("in.png", flat((9, 9, 9), 2, 5)), "--plugin", name)
     assert np.array_equal(load("out.png"), np.zeros((2, 3, 3)))
 

@@ -11,28 +11,18 @@ from video_support import (
     decoded,
     ending,
     ffmpeg_command,
+    free_port,
     lavfi,
     needs_ffmpeg,
     probe,
     run,
     running,
     started,
-    wait_until,
+    wait_for_listener,
     write_y4m,
 )
 
 pytestmark = needs_ffmpeg
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
-def wait_for_listener(port):
-    """Connecting would use up FFmpeg's one connection."""
-    entry = f"0100007F:{port:04X} 00000000:0000 0A"
-    wait_until(lambda: entry in Path("/proc/net/tcp").read_text())
 
 
 def luma_of(path):

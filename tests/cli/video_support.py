@@ -3,6 +3,7 @@
 import contextlib
 import json
 import shlex
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -52,9 +53,10 @@ def ending(process, status=0):
     return errors
 
 
-def compile_program(source, name):
+def compile_program(source, name, *options, compiler="cc"):
     libraries = [f"-L{LIBRARIES}", f"-Wl,-rpath,{LIBRARIES}", "-lpixweld_media", "-lpixweld"]
-    subprocess.run(["cc", f"-I{ROOT}/include", source, "-o", name, *libraries], check=True)
+    command = [compiler, f"-I{ROOT}/include", source, "-o", name, *libraries, *options]
+    subprocess.run(command, check=True)
 
 
 def wait_until(condition):
@@ -62,6 +64,17 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def wait_for_listener(port):
+    """Connecting would use up FFmpeg's one connection."""
+    entry = f"0100007F:{port:04X} 00000000:0000 0A"
+    wait_until(lambda: entry in Path("/proc/net/tcp").read_text())
 
 
 def ffmpeg_command(line):

@@ -1,24 +1,21 @@
 """The commands and the kernel of docs/compute.md."""
 
-import re
-
 import numpy as np
 from cli_support import ROOT, pixweld
+from manual import example
 from PIL import Image
 
-BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/compute.md").read_text(), re.S)
 PICTURE = np.random.default_rng(0).integers(0, 256, (8, 16, 3), np.uint8)
 
 
-def run_command(folder, index):
-    command = [text for language, text in BLOCKS if language == "sh"][index]
+def run_command(folder, command):
     (folder / "examples").symlink_to(ROOT / "examples")
     Image.fromarray(PICTURE).save(folder / "photo.png")
-    pixweld(command.replace("\\\n", "").removeprefix("pixweld"), cwd=folder)
+    pixweld(command.removeprefix("pixweld"), cwd=folder)
 
 
 def test_a_picture_goes_through_a_compute_shader_and_a_filter(tmp_path):
-    run_command(tmp_path, 0)
+    run_command(tmp_path, example("docs/compute.md", "tile_mean.comp"))
     tiles = PICTURE.reshape(8, 2, 8, 3).astype(float)
     expected = (tiles - tiles.mean(axis=(0, 2), keepdims=True) + 127.5).clip(0, 255)
     got = np.asarray(Image.open(tmp_path / "out.png"))
@@ -29,13 +26,13 @@ def test_a_picture_goes_through_a_compute_shader_and_a_filter(tmp_path):
 def test_an_array_goes_from_file_to_file(tmp_path):
     numbers = np.random.default_rng(1).normal(0, 1e6, 4096).astype(np.float32)
     numbers.tofile(tmp_path / "x.raw")
-    run_command(tmp_path, 1)
+    run_command(tmp_path, example("docs/compute.md", "square.comp"))
     np.testing.assert_allclose(np.fromfile(tmp_path / "y.raw", np.float32), numbers**2, rtol=1e-6)
 
 
 def test_the_opencl_kernel_tints(tmp_path):
-    (tmp_path / "tint.cl").write_text(dict(BLOCKS)["c"])
-    run_command(tmp_path, 2)
+    (tmp_path / "tint.cl").write_text(example("docs/compute.md", "kernel void tint"))
+    run_command(tmp_path, example("docs/compute.md", "tint.cl"))
     got = np.asarray(Image.open(tmp_path / "out.png"))
     np.testing.assert_array_equal(got, np.round(PICTURE * [0.5, 1, 1]))
 

@@ -1,23 +1,21 @@
 """docs/tutorial.md, followed to the letter."""
 
-import re
 import shlex
 from pathlib import Path
 
 import numpy as np
-from cli_support import ROOT, difference, load, noise, pixweld, save
+from cli_support import difference, load, noise, pixweld, save
+from manual import examples
 
-BLOCK = re.compile(r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 
-
-def follow(page):
+def follow(steps):
     """Saves each file and runs each command, which must print what the page shows, up to '...'."""
     env = {}
-    for name, language, text in BLOCK.findall(page):
-        if language == "glsl":
-            Path(name).write_text(text)
+    for example in steps:
+        if example.language == "glsl":
+            Path(example.lead.split("`")[-2]).write_text(example.text)
             continue
-        for step in text.split("$ ")[1:]:
+        for step in example.text.split("$ ")[1:]:
             command, shown = step.split("\n", 1)
             program, arguments = command.split(" ", 1)
             if program == "export":
@@ -33,7 +31,7 @@ def follow(page):
 def test_every_step_makes_the_picture_that_it_promises():
     photo = noise(6, 24, 3)
     save("photo.png", photo)
-    follow((ROOT / "docs/tutorial.md").read_text())
+    follow(examples("docs/tutorial.md", "glsl", "console"))
 
     def warm(picture, warmth):
         return np.clip(picture * np.array([1 + warmth, 1, 1 - warmth]), 0, 255)

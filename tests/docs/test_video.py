@@ -1,17 +1,16 @@
-"""The examples at the top of docs/video.md, run as they are written."""
+"""The examples of docs/video.md."""
 
-import re
 import subprocess
 from pathlib import Path
 
 import numpy as np
-from cli_support import ROOT, difference, pixweld
+from cli_support import difference, pixweld
+from manual import example
 from video_support import compile_program, ffmpeg, lavfi, needs_ffmpeg, probe, rgb_frames, size_of
 
 
-def run_example(output):
-    text = (ROOT / "docs/video.md").read_text().replace("\\\n", "")
-    line = re.search(rf"^pixweld (run .* -o {output})$", text, re.MULTILINE)[1]
+def run_example(command):
+    line = command.removeprefix("pixweld")
     assert pixweld(line if "--backend" in line else line + " --backend cpu").stderr == ""
 
 
@@ -19,7 +18,7 @@ def run_example(output):
 def test_a_graded_phone_clip_keeps_its_sound():
     lavfi("testsrc2=s=64x48:r=30:d=0.2", "-f lavfi -i sine=d=0.2 a.mp4")
     ffmpeg("-i a.mp4 -c copy -metadata:s:v rotate=270 phone.mp4")
-    run_example("graded.mp4")
+    run_example(example("docs/video.md", "graded.mp4"))
     found = probe("graded.mp4")
     assert (size_of(found), found["times"]) == ((48, 64), probe("phone.mp4")["times"])
     assert ffmpeg("-i graded.mp4 -f s16le -") == ffmpeg("-i phone.mp4 -f s16le -")
@@ -31,7 +30,7 @@ def test_a_graded_phone_clip_keeps_its_sound():
 def test_a_green_screen_is_replaced():
     lavfi("color=0x20c030:s=192x96:d=0.12,drawbox=64:16:64:64:0xc08060:fill", "speaker.mp4")
     lavfi("color=0x3050c0:s=96x48:r=10:d=0.1", "beach.mp4")
-    run_example("keyed.mp4")
+    run_example(example("docs/video.md", "keyed.mp4"))
     frames = rgb_frames("keyed.mp4", 192, 96)
     assert len(frames) == 3
     assert difference(frames[:, 48, 96], (0xC0, 0x80, 0x60)) <= 8
@@ -41,7 +40,7 @@ def test_a_green_screen_is_replaced():
 def test_two_fisheye_frames_become_a_panorama():
     for name, yvu in [("front.yuv", (120, 180, 90)), ("back.yuv", (80, 100, 160))]:
         Path(name).write_bytes(bytes(yvu[:1]) * 960 * 960 + bytes(yvu[1:]) * 480 * 480)
-    run_example("panorama.yuv")
+    run_example(example("docs/video.md", "panorama.yuv"))
     data = np.fromfile("panorama.yuv", np.uint8).reshape(960 * 3 // 2, 1920)
     luma, chroma = data[480], data[960 + 240]
     assert difference([luma[960], *chroma[960:962]], (120, 180, 90)) <= 1
@@ -50,8 +49,7 @@ def test_two_fisheye_frames_become_a_panorama():
 
 @needs_ffmpeg
 def test_the_program_copies_a_video():
-    code = (ROOT / "docs/video.md").read_text().split("```c\n")[1].split("```")[0]
-    Path("copy.c").write_text("#include <pixweld/media_video.h>\n" + code)
+    Path("copy.c").write_text(example("docs/video.md", "pxw_sink_open"))
     compile_program("copy.c", "copy")
     lavfi("testsrc2=s=64x48:d=0.2", "-f lavfi -i sine=d=0.2 in.mp4")
     subprocess.run(["./copy"], check=True)

@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,28 @@ def call(line, *more, ok=True):
     )
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     return done.stdout + done.stderr
+
+
+def melt_frames(line, set_up=""):
+    """The RGBA bytes that a `melt` command with no consumer renders, after some lines of shell.
+
+    On a busy machine, MLT 7.12 hangs or writes nothing if its encoder's thread gets ahead of the
+    one that starts it. So the output is a pipe, which is opened once that one has gone to sleep.
+    """
+    os.mkfifo("melted")
+    consumer = "avformat:melted f=rawvideo an=1 vcodec=rawvideo pix_fmt=rgba mlt_image_format=rgba"
+    command = ["bash", "-ec", f"{set_up}exec {line} -silent -consumer {consumer}"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            deadline, state = time.monotonic() + 10, Path(f"/proc/{process.pid}/wchan")
+            while "nanosleep" not in state.read_text() and time.monotonic() < deadline:
+                time.sleep(0.01)
+            frames = subprocess.check_output(["cat", "melted"], timeout=60)
+            printed = process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+    assert process.returncode == 0 and "pixweld:" not in printed, printed
+    return frames
 
 
 def noise(*shape, seed=1):

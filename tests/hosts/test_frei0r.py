@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hosts_support import BUILD, call, noise, pixweld_run, write_inverting_hald
+from hosts_support import BUILD, call, melt_frames, noise, pixweld_run, write_inverting_hald
 
 GRAPH, CONTROLS, VALUE, FILE, BACKEND, TIME_UNIT = 0, 1, 2, 6, 7, 8
 GRAPHS = [
@@ -104,12 +104,7 @@ def melt(services):
         "description=small\nwidth=38\nheight=22\nframe_rate_num=25\nframe_rate_den=1\nprogressive=1\n"
         "sample_aspect_num=1\nsample_aspect_den=1\ndisplay_aspect_num=38\ndisplay_aspect_den=22\n"
     )
-    printed = call(
-        f"melt -silent -profile ./profile {services} -consumer avformat:out.raw f=rawvideo an=1 "
-        "vcodec=rawvideo pix_fmt=rgba mlt_image_format=rgba"
-    )
-    assert "pixweld:" not in printed
-    return Path("out.raw").read_bytes()
+    return melt_frames(f"melt -profile ./profile {services}")
 
 
 def test_mlt_runs_keyframes_of_its_own_and_of_the_graph():

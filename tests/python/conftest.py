@@ -25,8 +25,3 @@ def noise():
 @pytest.fixture
 def photo():
     return ROOT / "examples/coffee.jpg"
-
-
-@pytest.fixture
-def manual():
-    return ROOT / "docs/python.md"

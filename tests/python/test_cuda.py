@@ -1,13 +1,13 @@
 """PyTorch, CuPy and JAX on a GPU. Without those, these are skipped."""
 
 import io
-import re
 import subprocess
 import sys
 
 import numpy as np
 import pixweld
 import pytest
+from manual import examples
 from PIL import Image
 from pixweld import errors
 
@@ -141,9 +141,9 @@ def test_data_loader_workers(noise):
         load("cuda")
 
 
-def test_the_manuals_examples_run(manual, photo, tmp_path):
+def test_the_manuals_examples_run(photo, tmp_path):
     (tmp_path / "photo.jpg").write_bytes(photo.read_bytes())
-    blocks = re.findall(r"```python\n(.*?)```", manual.read_text(encoding="utf-8"), re.S)
+    blocks = [each.text for each in examples("docs/python.md", "python")]
     script = "\n".join(block for block in blocks if "Video" not in block)
     assert "torch" in script
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)

@@ -2,7 +2,6 @@ import inspect
 import json
 import os
 import pickle
-import re
 import subprocess
 import sys
 import threading
@@ -11,6 +10,7 @@ import time
 import numpy as np
 import pixweld
 import pytest
+from manual import example, examples
 from pixweld import Chain, errors
 
 SWAP = """// A comment with 'quotes', [brackets]; and a \\ backslash: é
@@ -138,12 +138,19 @@ def test_other_threads_run_while_a_frame_does(noise):
     assert turns > 5
 
 
-def test_the_manuals_examples_run(manual, photo, tmp_path):
+def test_the_readmes_example_runs(noise):
+    names = {"picture": noise(9, 9, 3)}
+    exec(example("README.md", "import pixweld"), names)
+    middle = np.clip(127.5 + 1.2 * (names["picture"][4, 4] - 127.5), 0, 255)
+    assert np.abs(names["graded"][4, 4] - middle).max() <= 0.51
+
+
+def test_the_manuals_examples_run(photo, tmp_path):
     """They share their names, as in a notebook. Those for a GPU run in test_cuda.py."""
     (tmp_path / "photo.jpg").write_bytes(photo.read_bytes())
     clip = "-f lavfi -i testsrc=d=0.2:s=64x48 -f lavfi -i sine=d=0.2 -pix_fmt yuv420p clip.mp4"
     subprocess.run(["ffmpeg", "-v", "error", *clip.split()], cwd=tmp_path, check=True)
-    blocks = re.findall(r"```python\n(.*?)```", manual.read_text(encoding="utf-8"), re.S)
+    blocks = [each.text for each in examples("docs/python.md", "python")]
     on_host = [block for block in blocks if "torch" not in block]
     assert len(on_host) >= 6
     subprocess.run([sys.executable, "-c", "\n".join(on_host)], cwd=tmp_path, check=True)

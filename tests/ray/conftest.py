@@ -26,8 +26,3 @@ def make_photos(tmp_path):
         return paths
 
     return make
-
-
-@pytest.fixture
-def manual():
-    return ROOT / "docs/ray.md"

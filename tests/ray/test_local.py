@@ -1,13 +1,13 @@
 """On the Ray that starts by itself."""
 
 import os
-import re
 
 import numpy as np
 import pixweld
 import pixweld.ray
 import pytest
 import ray
+from manual import examples
 from PIL import Image
 
 
@@ -66,8 +66,8 @@ def test_what_would_lose_a_picture_is_refused_at_once():
             pixweld.ray.filter_files(["a.jpg"], "null", root=".", output=output)
 
 
-def test_the_manuals_examples_run(manual, make_photos, tmp_path, monkeypatch):
+def test_the_manuals_examples_run(make_photos, tmp_path, monkeypatch):
     make_photos(5)
     monkeypatch.chdir(tmp_path)
-    exec("\n".join(re.findall(r"```python\n(.*?)```", manual.read_text("utf-8"), re.S)), {})
+    exec("\n".join(each.text for each in examples("docs/ray.md", "python")), {})
     assert len(list(tmp_path.glob("graded/*/*.webp"))) == 5

@@ -54,6 +54,4 @@ if (($# > 0)); then
 else
     run_tests "$build/lib" "$build/lib/pixweld.jar" {Frames,BadInput,Registry,Graph,Threads,Render,Process}Test
     run_tests "$build/$java/on-mocks" "$out/android" Android{Memory,Gl,Preview}Test
-    awk '/^```$/ { exit } shown; /^```java/ { shown = 1 }' docs/java.md >"$out/Example.java"
-    java -cp "$build/lib/pixweld.jar" -Djava.library.path="$build/lib" "$out/Example.java" | diff - <(echo 104)
 fi
