@@ -34,7 +34,7 @@ def test_a_new_project_takes_the_package_and_runs_the_fragments():
 
 
 def test_the_effect_draws_its_pictures():
-    for name in ("scripts", "bindings"):
+    for name in ("scripts", "bindings", "CMakeLists.txt"):
         Path(name).symlink_to(ROOT / name)
     Path("build").symlink_to(BUILD)
     shell(example("docs/dotnet.md", "glow.bmp"))

@@ -1,6 +1,7 @@
 """Small stand-ins for the files that the manual names, and a shell to run its commands in."""
 
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -69,17 +70,17 @@ def samples(sample_folder, empty_folder):
 
 
 def environment_for(command):
-    """No example reaches a real camera, screen or speaker."""
+    """No example reaches a network, or a real camera, screen or speaker."""
+    assert "://" not in command, "an address needs a server of the test's own: see test_streams.py"
     return {
         "PATH": f"{BINARY.parent}:{os.environ['PATH']}",
         "SDL_VIDEODRIVER": "dummy",
         "SDL_AUDIODRIVER": "dummy",
-        **({"LD_PRELOAD": "./camera.so"} if "camera" in command else {}),
+        **({"LD_PRELOAD": "./camera.so"} if re.search("camera|/dev/video", command) else {}),
     }
 
 
 def shell(command, status=0):
-    assert "://" not in command, "an address needs a server of the test's own: see test_streams.py"
     done = subprocess.run(
         ["bash", "-o", "pipefail", "-c", command],
         stdin=subprocess.DEVNULL,

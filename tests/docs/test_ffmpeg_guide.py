@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cli_support import load, pixweld, run, save
+from cli_support import load, run, save
 from manual import example, text_of
 from samples import TEXTS, photograph, shell
 from video_support import ffmpeg, levels_of, needs_ffmpeg, probe, rgb_frames, write_y4m
@@ -54,12 +54,6 @@ def test_a_filter_is_within_its_bound(by_ffmpeg, index):
     assert got.shape == wanted.shape
     assert measure(np.abs(got - wanted)) <= most
     assert source.shape != wanted.shape or measure(np.abs(source - wanted)) > 2 * most
-
-
-def test_each_option_exists():
-    usage = pixweld("run --help").stdout
-    for _, ours in rows_under("| FFmpeg | `pixweld run` |"):
-        assert set(re.findall(r"`(-[-\w]+)", ours)) <= set(re.findall(r"-[-\w]+", usage))
 
 
 def test_keyframes_stand_for_a_span_of_time():

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 import pytest
+from cli_support import pixweld
 from manual import FENCE, PAGES, ROOT, text_of
 
 HEADERS = "".join(path.read_text() for path in ROOT.glob("include/pixweld/*.h"))
@@ -52,3 +53,11 @@ def test_names_of_the_c_api_exist():
     known = set(re.findall(r"\w+", HEADERS + "".join(path.read_text() for path in sources)))
     for page in PAGES:
         assert set(re.findall(r"\b(?:pxw|PXW)_\w+", text_of(page))) - known == set(), page
+
+
+def test_options_exist():
+    """The viewer and the benchmarks have options of their own, and so do others' programs."""
+    known = set(re.findall(r"--[-\w]+", pixweld("manual").stdout.replace("\\-", "-")))
+    for page in set(PAGES) - {"docs/viewer.md", "docs/performance.md"}:
+        named = set(re.findall(r"`(--[a-z][-\w]*)", prose_of(page)))
+        assert named - known - {"--use_fast_math"} == set(), page
