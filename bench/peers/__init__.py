@@ -24,7 +24,12 @@ from .agreement import Check
 
 # Each with the package that it needs.
 ON_CPU = {"Halide": "halide", "OpenCV": "cv2", "libvips": "pyvips"}
-ON_GPU = {"NPP": "cupy", "CV-CUDA": "cvcuda", "torch.compile": "torch", "torchvision": "torchvision"}
+ON_GPU = {
+    "NPP": "cupy",
+    "CV-CUDA": "cvcuda",
+    "torch.compile": "torch",
+    "torchvision": "torchvision",
+}
 SECONDS_FOR_A_FORM = 2
 
 
