@@ -37,10 +37,13 @@ private:
 std::vector<bool> find_varying(const Function& function, const Structure& structure,
                                const std::function<bool(const Inst&)>& is_source);
 
+constexpr bool differs_by_pixel(const Inst& inst) {
+    return inst.op >= Op::PixelX && inst.op <= Op::Fetch;
+}
+
 /// The sources of what cannot be computed once for a whole picture.
 constexpr bool differs_by_pixel_or_round(const Inst& inst) {
-    return (inst.op >= Op::PixelX && inst.op <= Op::Fetch) || inst.op == Op::Carried ||
-           inst.op == Op::LocalId;
+    return differs_by_pixel(inst) || inst.op == Op::Carried || inst.op == Op::LocalId;
 }
 
 /// Throws an internal error unless types agree, regions nest and every use can see its value.

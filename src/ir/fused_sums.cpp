@@ -1,7 +1,5 @@
 #include "ir/transform.h"
 
-#include <algorithm>
-
 namespace pxw::ir {
 namespace {
 

@@ -2,8 +2,6 @@
 #include "ir/interpreter.h"
 #include "plan/compute_shapes.h"
 
-#include <algorithm>
-
 namespace pxw::plan {
 namespace {
 

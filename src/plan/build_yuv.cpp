@@ -5,6 +5,9 @@
 
 namespace pxw::plan {
 
+namespace {
+
+/// Samples as a plane holds them. `format` is the plane's own.
 Edge plane_samples(pxw_format format, SizeId size) {
     const pxw_format order = format & PXW_CHANNELS_MASK;
     return {.size = size,
@@ -12,6 +15,8 @@ Edge plane_samples(pxw_format format, SizeId size) {
             .layout = order == PXW_RGBA ? 0 : order,
             .alpha = PXW_ALPHA_RAW};
 }
+
+} // namespace
 
 bool has_fields(const Format& format, Size size, const Tags& tags) {
     return (tags.fields == PXW_FIELDS_TOP_FIRST || tags.fields == PXW_FIELDS_BOTTOM_FIRST) &&

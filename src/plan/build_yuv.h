@@ -4,8 +4,6 @@
 
 namespace pxw::plan {
 
-/// Samples as a plane holds them. `format` is the plane's own.
-Edge plane_samples(pxw_format format, SizeId size);
 /// As YuvPart has it, for a frame with these tags.
 bool has_fields(const Format& format, Size size, const Tags& tags);
 

@@ -32,13 +32,11 @@ Size in_fewest_rows(uint32_t length) {
     return length % rows == 0 ? Size{length / rows, rows} : Size{length, 1};
 }
 
-Size extent_at(const Block& block, uint32_t place) { return size_in(block, place); }
-
 /// A wrong guess would give a wrong result in silence, so a doubt is refused. Nothing if the counts
 /// of groups were given and leave it open.
 std::optional<Size> covered(const glsl::ComputeInterface& compute, const Block& block) {
     const auto size_of = [&](const glsl::Resource& resource) {
-        const Size size = extent_at(block, resource.place);
+        const Size size = size_in(block, resource.place);
         return compute.covers_rows ? size : Size{static_cast<uint32_t>(size.pixels()), 1};
     };
     if (const uint32_t named = block[compute.covers_place]; named != 0) {
@@ -161,7 +159,7 @@ Size wanted_elements(const glsl::Resource& resource, const Block& block, Size us
         return {std::max(resource.fixed_length, 1U), 1};
     }
     const auto [across, down] = *resource.size_places;
-    Size size = extent_at(block, resource.place);
+    Size size = size_in(block, resource.place);
     size = size.width != 0 ? size : usual;
     if (block[across] != 0) {
         size = {block[across], resource.is_image ? size.height : 1};
@@ -248,7 +246,7 @@ Grid settle_grid(const glsl::ComputeInterface& compute, Block& block, const Assu
 }
 
 bool fills(const glsl::Resource& resource, const Grid& grid, const Block& block) {
-    const Size size = extent_at(block, resource.place);
+    const Size size = size_in(block, resource.place);
     const auto needed = resource.is_image ? std::array<uint64_t, 2>{size.width, size.height}
                                           : std::array<uint64_t, 2>{size.pixels(), 1};
     const auto is_wide_enough = [&](const glsl::Bound& bound) {

@@ -170,8 +170,7 @@ private:
                                        at(source).node != at(stage).node && at(stage).node != none);
             const auto is_dear = [&] {
                 if (at(stage).kind == StageKind::ToYuv) {
-                    // It reads most pixels once. Neighbours, though, are read best from a plain
-                    // row.
+                    // It reads most pixels once, but neighbours are read best from a plain row.
                     return std::ranges::any_of(cone_of(source).stages, [&](StageId member) {
                         return reads_neighbors(member);
                     });

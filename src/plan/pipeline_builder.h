@@ -3,8 +3,6 @@
 #include "ir/pixel_kernel.h"
 #include "plan/node_block.h"
 
-#include <map>
-
 namespace pxw::plan {
 
 struct Assumptions {
@@ -109,6 +107,7 @@ public:
     /// Gives the feeds that put a result into a parameter.
     std::vector<Feed> add_drive(const Found& found, const glsl::Parameter& parameter);
 
+    // In pipeline_builder.cpp, as are those that name no file.
     /// Gives the graph's keyframes their values of the moment.
     void freeze(graph::Graph& graph);
     /// Later stages serve this node of the user's graph.
@@ -157,6 +156,8 @@ private:
     std::vector<EdgeId> add_repack(std::vector<EdgeId> planes, const YuvPart& part);
     friend class CodeKeeper;
 
+    // In build_filter.cpp.
+
     [[nodiscard]] InputFacts facts_of(const glsl::FilterProgram& program,
                                       std::span<const EdgeId> inputs) const;
     /// An untagged picture matches `first` as it arrived, before any filter made it linear.
@@ -178,7 +179,11 @@ private:
     EdgeId add_kept(Edge picture, pxw_format format);
     EdgeId add_age();
     void add_keep(EdgeId present, EdgeId past);
+
+    // In build_results.cpp.
     Edge row_of_words(uint32_t words);
+
+    // In build_native.cpp.
     EdgeId stored_as(EdgeId edge, pxw_format format, SizeId size);
 
     BlockMaker& blocks_;

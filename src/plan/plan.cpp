@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace pxw::plan {
 namespace {
@@ -58,7 +59,6 @@ uint32_t share_buffers(std::vector<Pass>& passes, bool marks_last_reads) {
             }
         }
     }
-    const std::map<EdgeId, size_t> last_reads = last_use;
     uint32_t count = 0;
     std::map<EdgeId, uint32_t> buffer_of;
     std::multimap<SizeId, uint32_t> free;
@@ -70,6 +70,7 @@ uint32_t share_buffers(std::vector<Pass>& passes, bool marks_last_reads) {
     };
     for (size_t i = 0; i < passes.size(); ++i) {
         std::multimap<SizeId, uint32_t> freed;
+        std::set<EdgeId> ended; // A picture with several planes has one buffer.
         for (PlaneRef& plane : passes[i].planes) {
             if (plane.home != Home::Intermediate) {
                 continue;
@@ -80,12 +81,10 @@ uint32_t share_buffers(std::vector<Pass>& passes, bool marks_last_reads) {
             plane.buffer = buffer_of[plane.index];
             const bool has_twin =
                 i + 1 < passes.size() && !passes[i + 1].replaces_last_if.code.empty();
-            plane.is_last_read =
-                marks_last_reads && last_reads.at(plane.index) <= i + (has_twin ? 1 : 0);
-            if (const auto last = last_use.find(plane.index);
-                last != last_use.end() && last->second == i) {
+            const size_t last = last_use.at(plane.index);
+            plane.is_last_read = marks_last_reads && last <= i + (has_twin ? 1 : 0);
+            if (last == i && ended.insert(plane.index).second) {
                 freed.emplace(plane.size, plane.buffer);
-                last_use.erase(plane.index); // A picture with several planes has one buffer.
             }
         }
         free.merge(freed);

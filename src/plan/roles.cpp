@@ -2,8 +2,6 @@
 
 #include "graph/registry.h"
 
-#include <algorithm>
-
 namespace pxw::plan {
 namespace {
 

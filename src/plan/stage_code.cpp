@@ -6,7 +6,6 @@
 #include "plan/feed_code.h"
 #include "plan/yuv_code.h"
 
-#include <algorithm>
 #include <unordered_map>
 
 namespace pxw::plan {

@@ -3,7 +3,6 @@
 #include "core/error.h"
 #include "plan/pipeline.h"
 
-#include <algorithm>
 #include <numeric>
 
 namespace pxw::plan {

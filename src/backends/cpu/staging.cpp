@@ -36,9 +36,7 @@ class Splitter {
 public:
     explicit Splitter(const ir::PixelKernel& kernel)
         : body_(kernel.body), structure_(body_), forms_(ir::linear_forms(body_)),
-          by_pixel_(ir::find_varying(
-              body_, structure_,
-              [](const Inst& inst) { return inst.op >= Op::PixelX && inst.op <= Op::Fetch; })),
+          by_pixel_(ir::find_varying(body_, structure_, ir::differs_by_pixel)),
           is_fixed_(body_.size(), false), result_{kernel, {}} {
         for (Value value = 0; value < body_.size(); ++value) {
             const Inst& inst = body_[value];

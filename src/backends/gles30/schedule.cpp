@@ -143,9 +143,7 @@ Draw::Kind kind_of(const ir::Function& body, uint32_t plane) {
 /// there were taken. Gives nothing if those rounds may differ among workers.
 std::optional<ir::Function> make_put_counter(ir::Function body, uint32_t plane) {
     const ir::Structure structure(body);
-    const std::vector<bool> varying = ir::find_varying(body, structure, [](const Inst& inst) {
-        return inst.op >= Op::PixelX && inst.op <= Op::Fetch;
-    });
+    const std::vector<bool> varying = ir::find_varying(body, structure, ir::differs_by_pixel);
     uint32_t outside_loops = 0;
     for (Value put = 0; put < body.size(); ++put) {
         if (body[put].op != Op::Put || body[put].imm != plane) {
