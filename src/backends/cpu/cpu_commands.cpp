@@ -70,8 +70,7 @@ private:
 
     static bool can_join(const Step& first, const Step& step) {
         const auto* dispatch = std::get_if<Dispatch>(&step);
-        return dispatch != nullptr && !dispatch->is_with_last &&
-               kernel_of(*dispatch).writes_own_pixels &&
+        return dispatch != nullptr && !dispatch->is_with_last && kernel_of(*dispatch).can_sweep &&
                uint64_t{dispatch->width} * dispatch->height >= fewest_pixels_to_join &&
                dispatch->width == std::get<Dispatch>(first).width &&
                dispatch->height == std::get<Dispatch>(first).height;

@@ -32,24 +32,12 @@ public:
     Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) override {
         bool from_cache = true;
         const auto now = [&](const ir::PixelKernel& part, uint32_t first_staged) {
-            const PrintedKernel printed = print_kernel(part, first_staged, processor_.set);
-            const std::string key = fmt::format("LLVM {} {}\n{} {} {}\n{}", api_.version,
-                                                llvm_passes, processor_.triple, processor_.model,
-                                                processor_.features, printed.source);
-            const std::optional<std::string> cached = cache.load(key);
-            const std::string object =
-                cached ? *cached : compile_object(api_, processor_, printed.source);
-            auto code = std::make_unique<RowCode>(api_, object, part, first_staged, printed.layout);
-            if (!cached) {
-                cache.store(key, object);
-                from_cache = false;
-            }
-            return code;
+            Built built = build(part, first_staged, &cache);
+            from_cache = from_cache && built.from_cache;
+            return std::move(built.code);
         };
         const auto later = [this](const ir::PixelKernel& whole, uint32_t first_staged) {
-            const PrintedKernel printed = print_kernel(whole, first_staged, processor_.set);
-            return std::make_unique<RowCode>(api_, compile_object(api_, processor_, printed.source),
-                                             whole, first_staged, printed.layout);
+            return build(whole, first_staged, nullptr).code;
         };
         const size_t cache_bytes = traits().cache_bytes;
         auto loaded = std::make_unique<CpuKernel>(
@@ -60,6 +48,29 @@ public:
     std::unique_ptr<Commands> make_commands() override { return cpu::make_commands(pool()); }
 
 private:
+    struct Built {
+        std::unique_ptr<RowCode> code;
+        bool from_cache;
+    };
+
+    /// Once frames run, the cache is not at hand, and is null.
+    [[nodiscard]] Built build(const ir::PixelKernel& kernel, uint32_t first_staged,
+                              BinaryCache* cache) const {
+        const PrintedKernel printed = print_kernel(kernel, first_staged, processor_.set);
+        const std::string key =
+            fmt::format("LLVM {} {}\n{} {} {}\n{}", api_.version, llvm_passes, processor_.triple,
+                        processor_.model, processor_.features, printed.source);
+        const std::optional<std::string> cached =
+            cache != nullptr ? cache->load(key) : std::nullopt;
+        const std::string object =
+            cached ? *cached : compile_object(api_, processor_, printed.source);
+        auto code = std::make_unique<RowCode>(api_, object, kernel, first_staged, printed.layout);
+        if (cache != nullptr && !cached) {
+            cache->store(key, object);
+        }
+        return {std::move(code), cached.has_value()};
+    }
+
     const llvm::Api& api_;
     Processor processor_;
 };

@@ -1,6 +1,7 @@
 #include "backends/cpu/cpu_kernel.h"
 
 #include "backends/cpu/opaque.h"
+#include "backends/cpu/staging.h"
 #include "core/error.h"
 #include "ir/transform.h"
 
@@ -25,9 +26,7 @@ ir::PixelKernel checked_and_fused(ir::PixelKernel kernel) {
 
 CpuKernel::CpuKernel(const ir::PixelKernel& kernel, const Compiler& now, Compiler later,
                      size_t cache_bytes)
-    : HostKernel(kernel), id(++kernels_made),
-      writes_own_pixels(std::ranges::none_of(kernel.body.code, ir::scatters, &ir::Inst::op) &&
-                        std::ranges::none_of(kernel.planes, &ir::PlaneUse::in_row_pairs)),
+    : HostKernel(kernel), id(++kernels_made), can_sweep(writes_own_pixels(kernel)),
       source_(checked_and_fused(kernel)), general_(source_, now), cache_bytes_(cache_bytes),
       later_(std::move(later)) {
     if (has_stagers()) {

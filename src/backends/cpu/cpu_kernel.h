@@ -19,8 +19,8 @@ public:
 
     /// Unlike its address, this is never another kernel's.
     const uint64_t id;
-    /// Each pixel is written by its own worker, and once.
-    const bool writes_own_pixels;
+    /// Whether it may be in a Sweep, and so be asked for its reaches.
+    const bool can_sweep;
 
     [[nodiscard]] const ir::PixelKernel& source() const { return source_; }
     [[nodiscard]] bool has_stagers() const { return general_.stager_count() > 0; }

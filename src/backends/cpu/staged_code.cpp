@@ -30,12 +30,14 @@ StagedCode::StagedCode(const ir::PixelKernel& kernel, const Compiler& compile)
     for (const auto& [stager, plane] : staged.stagers) {
         stagers_.push_back({compile(stager, first_staged_), plane});
     }
-    footprint_ = std::make_unique<ir::Footprint>(staged.main, ir::Footprint::Of::Reads);
+    if (writes_own_pixels(kernel)) {
+        footprint_.emplace(staged.main, ir::Footprint::Of::Reads);
+    }
 }
 
 void StagedCode::add_reaches(std::span<const uint32_t> block,
                              std::vector<ir::Reach>& reaches) const {
-    const std::vector<ir::Reach> found = footprint_->reaches(block);
+    const std::vector<ir::Reach> found = footprint_.value().reaches(block);
     for (uint32_t plane = 0; plane < found.size(); ++plane) {
         const bool is_staged = plane >= first_staged_;
         reaches[is_staged ? stagers_[plane - first_staged_].source : plane].add(found[plane]);

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace pxw::backend::cpu {
 
@@ -22,7 +23,7 @@ public:
     [[nodiscard]] const RowCode& main() const { return *main_; }
 
     /// Widens the reach of each of the kernel's own planes, which come first, and appends that of
-    /// each staged one. Not for a kernel that scatters.
+    /// each staged one. Only for a kernel that writes_own_pixels().
     void add_reaches(std::span<const uint32_t> block, std::vector<ir::Reach>& reaches) const;
     /// `reaches` starts with those of its staged planes, which the area must fit with.
     void run(Workplace& place, const Area& area, std::span<const ir::Reach> reaches) const;
@@ -36,7 +37,7 @@ private:
     uint32_t first_staged_;
     std::unique_ptr<RowCode> main_;
     std::vector<Stager> stagers_;
-    std::unique_ptr<ir::Footprint> footprint_;
+    std::optional<ir::Footprint> footprint_;
 };
 
 /// What a staged plane must hold, in pixels, for an area of this size.

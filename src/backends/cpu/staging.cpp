@@ -248,10 +248,14 @@ private:
 
 } // namespace
 
+bool writes_own_pixels(const ir::PixelKernel& kernel) {
+    return std::ranges::none_of(kernel.body.code, ir::scatters, &Inst::op) &&
+           std::ranges::none_of(kernel.planes, &ir::PlaneUse::in_row_pairs);
+}
+
 StagedKernel with_staged_taps(ir::PixelKernel kernel) {
     kernel.body = with_packed_extremes(kernel.body);
-    if (std::ranges::any_of(kernel.body.code, ir::scatters, &Inst::op) ||
-        std::ranges::any_of(kernel.planes, &ir::PlaneUse::in_row_pairs)) {
+    if (!writes_own_pixels(kernel)) {
         return {kernel, {}};
     }
     return Splitter(kernel).split();

@@ -24,6 +24,9 @@ struct StagedKernel {
     }
 };
 
+/// Whether each pixel is written by its own worker, and once. Only such a kernel is staged.
+bool writes_own_pixels(const ir::PixelKernel& kernel);
+
 /// Of a kernel whose sums are fused. It packs its extremes too.
 StagedKernel with_staged_taps(ir::PixelKernel kernel);
 
