@@ -60,16 +60,17 @@ private:
     void store_run(const Plane& plane, const Reg& run, const Words& words);
     Words load_one(const Plane& plane, const Reg& address);
     Words load_run(const Plane& plane, const Reg& run);
-    template <typename Stage>
-    Words load_run_or_staged(const Plane& plane, const Reg& row, const Reg& first,
-                             const Reg& is_run, const Stage& stage);
+    template <typename LineUp>
+    Words load_run_or_lineup(const Plane& plane, const Reg& row, const Reg& first,
+                             const Reg& is_run, const LineUp& line_up);
     template <typename Body> void for_each_lane(const Body& body);
     template <typename Write>
-    void write_staged(const Plane& plane, const Reg& x, const Reg& y, const Reg& mask,
-                      const Write& write);
-    template <typename AddressOf> void stage_each(const Plane& plane, const AddressOf& address_of);
-    void stage_in_row(const Plane& plane, const Reg& row, const Reg& x);
-    void stage_scattered(const Plane& plane, const Reg& addresses);
+    void write_each_lane(const Plane& plane, const Reg& x, const Reg& y, const Reg& mask,
+                         const Write& write);
+    template <typename AddressOf>
+    void line_up_each(const Plane& plane, const AddressOf& address_of);
+    void line_up_in_row(const Plane& plane, const Reg& row, const Reg& x);
+    void line_up_scattered(const Plane& plane, const Reg& addresses);
 
     Writer& w_;
     uint32_t first_staged_;
