@@ -52,7 +52,6 @@ struct Sharing {
     bool has_semaphores = false;
     Uuid device_uuid = {};
     Uuid driver_uuid = {};
-    std::optional<std::array<uint8_t, 8>> luid = {}; ///< Windows' name for the adapter.
 };
 
 /// A Vulkan Device is this too. Thread-safe.

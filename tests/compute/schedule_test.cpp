@@ -82,7 +82,7 @@ TEST(Schedule, LeavesNvidiasCompilersNoProductToFuse) {
     const Value place = k.b.convert(Type::F32, k.x());
     const ir::PixelKernel kernel = k.finish(k.b.sub(k.b.mul(own, own), k.b.mul(place, own)));
     EXPECT_EQ(count(scheduled(kernel), Op::Fma), 0);
-    EXPECT_EQ(count(scheduled(kernel, {.is_roomy = true}), Op::Fma), 2 * 4);
+    EXPECT_EQ(count(scheduled(kernel, {.for_nvidia = true}), Op::Fma), 2 * 4);
 }
 
 TEST(Schedule, UnrollsNoMoreForMoreLoops) {
@@ -95,7 +95,7 @@ TEST(Schedule, UnrollsNoMoreForMoreLoops) {
                 return k.b.lane(Type::I32, tap, 0);
             }));
         }
-        return scheduled(k.finish(total), {.is_roomy = true}).size();
+        return scheduled(k.finish(total), {.for_nvidia = true}).size();
     };
     EXPECT_LT(length_with(60), 2 * length_with(20));
 }

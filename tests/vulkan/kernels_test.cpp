@@ -73,7 +73,7 @@ TEST_F(Kernels, StagedTapsGiveTheSumsOfAPlainLoop) {
             return sum;
         });
         const compute::ComputeKernel scheduled =
-            compute::schedule(k.finish(k.b.add(total, k.own_word())), {.is_roomy = true});
+            compute::schedule(k.finish(k.b.add(total, k.own_word())), {.for_nvidia = true});
         ASSERT_EQ(std::ranges::count(scheduled.body.code, Op::Barrier, &ir::Inst::op), 2);
         const Pipeline pipeline(*gpu, scheduled, cache);
         for (const int taps : {0, 1, 7, 8, 9, 17, 18, 31, 32, 33, 77}) {

@@ -81,9 +81,9 @@ Deal deal_along(const ir::Slide& slide, const ir::PixelKernel& kernel,
         deal.across = deal.down = run_pixels;
         return deal;
     }
-    (slide.axis == 0 ? deal.across : deal.down) = shape.is_roomy ? 8 : 4;
+    (slide.axis == 0 ? deal.across : deal.down) = shape.for_nvidia ? 8 : 4;
     deal.is_staged =
-        shape.is_roomy && slide.can_be_staged && slide.taps.size() >= fewest_staged_taps &&
+        shape.for_nvidia && slide.can_be_staged && slide.taps.size() >= fewest_staged_taps &&
         !steers(kernel.body, structure, Op::PixelX) && !steers(kernel.body, structure, Op::PixelY);
     if (deal.is_staged) {
         deal.threads = slide.axis == 0 ? std::array{32U, 1U} : std::array{16U, 8U};
@@ -114,7 +114,8 @@ Deal choose_deal(const ir::PixelKernel& kernel, const ir::Structure& structure,
         }
     }
     std::erase_if(slides, [&](const auto& entry) {
-        return entry.second.taps.empty() && !(shape.is_roomy && entry.second.is_short && !scatters);
+        return entry.second.taps.empty() &&
+               !(shape.for_nvidia && entry.second.is_short && !scatters);
     });
 
     if (has_groups) {
@@ -138,7 +139,7 @@ Deal choose_deal(const ir::PixelKernel& kernel, const ir::Structure& structure,
     }
     deal.across = run_pixels;
     deal.is_rolled = is_long;
-    if (shape.is_roomy && fetches && !has_large_arrays && body.size() <= longest_in_two_rows &&
+    if (shape.for_nvidia && fetches && !has_large_arrays && body.size() <= longest_in_two_rows &&
         is_stencil(body)) {
         deal.down = 2;
     }

@@ -10,7 +10,7 @@ namespace pxw::backend::compute {
 ComputeKernel schedule(const ir::PixelKernel& given, const PixelShape& shape) {
     ir::PixelKernel kernel = given;
     kernel.body = ir::with_fused_sums(std::move(kernel.body));
-    if (shape.is_roomy) {
+    if (shape.for_nvidia) {
         kernel.body = with_rounded_products(kernel.body, Products::InSums);
     }
     const ir::Structure structure(kernel.body);

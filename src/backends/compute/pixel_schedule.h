@@ -16,9 +16,11 @@ constexpr uint32_t longest_unrolled_kernel = 1000;
 struct PixelShape {
     uint32_t threads_across = 32;
     uint32_t threads_down = 4;
-    /// It is NVIDIA's, and so known to have 128 threads in a group, 32 KB of Shared memory, and the
-    /// registers for eight pixels in a thread.
-    bool is_roomy = false;
+    /// Keeps products from being fused, and takes the deals that were tuned on NVIDIA's GPUs. Those
+    /// need
+    /// 128 threads in a group, 32 KB of Shared memory, and the registers for eight pixels in a
+    /// thread.
+    bool for_nvidia = false;
 };
 
 /// Gives each thread a few adjacent pixels, as a rule four of a row, which it loads and stores as

@@ -71,11 +71,11 @@ public:
     [[nodiscard]] const Traits& traits() const override { return traits_; }
 
     [[nodiscard]] std::string source(const ir::PixelKernel& kernel) const override {
-        return compute::print(compute::schedule(kernel, {.is_roomy = true}), compute::cuda_c);
+        return compute::print(compute::schedule(kernel, {.for_nvidia = true}), compute::cuda_c);
     }
 
     Compiled compile(const ir::PixelKernel& kernel, BinaryCache& cache) override {
-        const compute::ComputeKernel scheduled = compute::schedule(kernel, {.is_roomy = true});
+        const compute::ComputeKernel scheduled = compute::schedule(kernel, {.for_nvidia = true});
         const std::string source = compute::print(scheduled, compute::cuda_c);
         const std::string key = adapter_.nvrtc.cache_key(source);
         const std::optional<std::string> found = cache.load(key);

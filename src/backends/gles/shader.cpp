@@ -55,10 +55,11 @@ BoundKernel bind_kernel(ir::PixelKernel kernel, const Limits& limits) {
     if (limits.is_nvidia) {
         kernel.body = with_nothing_to_fuse(kernel.body);
     }
-    const bool is_roomy = limits.is_nvidia && limits.groups.shared_bytes >= 32768;
+    const bool for_nvidia = limits.is_nvidia && limits.groups.shared_bytes >= 32768;
     constexpr compute::PixelShape shape;
     static_assert(shape.threads_across * shape.threads_down <= 128, "ES 3.1 promises no more");
-    return bind_storage(compute::schedule(kernel, {.is_roomy = is_roomy}), limits.storage_blocks);
+    return bind_storage(compute::schedule(kernel, {.for_nvidia = for_nvidia}),
+                        limits.storage_blocks);
 }
 
 std::string source_for(const BoundKernel& bound, const gl::Features& features) {

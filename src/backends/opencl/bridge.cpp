@@ -2,8 +2,6 @@
 #include "backends/opencl/gpu.h"
 #include "backends/reuse.h"
 
-#include <algorithm>
-
 namespace pxw::backend {
 namespace opencl {
 namespace {

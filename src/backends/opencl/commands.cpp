@@ -1,6 +1,7 @@
 #include "backends/opencl/commands.h"
 
 #include "backends/opencl/kernel.h"
+#include "backends/reuse.h"
 #include "core/error.h"
 
 #include <algorithm>
@@ -120,12 +121,9 @@ private:
         stand_ins_[index].needed = std::max(stand_ins_[index].needed, bytes);
     }
 
-    /// Keeps memory that is large enough, unless most of it would be wasted.
     void fit(StandIn& stand_in) {
         const size_t needed = stand_in.needed;
-        constexpr size_t tolerated_waste = size_t{16} << 20U;
-        if (needed > stand_in.bytes ||
-            (needed > 0 && stand_in.bytes > 4 * needed + tolerated_waste)) {
+        if (needed > 0 && !is_worth_keeping(stand_in.bytes, needed)) {
             stand_in = {};
             stand_in = {gpu_.make_memory(needed), needed, needed};
         }

@@ -17,7 +17,7 @@ static_assert(offset_alignment % quad_bytes == 0);
 constexpr compute::Grid most_groups = {INT32_MAX, 65535, 65535};
 
 compute::ComputeKernel schedule_for(const Adapter& adapter, const ir::PixelKernel& kernel) {
-    compute::PixelShape shape = {.is_roomy = adapter.is_nvidia};
+    compute::PixelShape shape = {.for_nvidia = adapter.is_nvidia};
     const auto limit = [](uint32_t& threads, size_t along, size_t in_all) {
         threads = static_cast<uint32_t>(std::min<size_t>({threads, along, in_all}));
     };

@@ -3,7 +3,6 @@
 #include "backends/adapters.h"
 #include "backends/opencl/commands.h"
 #include "backends/opencl/kernel.h"
-#include "core/error.h"
 
 #include <pixweld/external.h>
 

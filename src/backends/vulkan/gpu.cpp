@@ -38,14 +38,13 @@ void Gpu::QueueShare::submit(VkCommandBuffer commands, VkFence fence, const Subm
     wait_stages_.resize(with.waits.handles.size(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
     const VkTimelineSemaphoreSubmitInfo values = {
         .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-        .pNext = with.next,
         .waitSemaphoreValueCount = count(with.waits.values),
         .pWaitSemaphoreValues = with.waits.values.data(),
         .signalSemaphoreValueCount = count(with.signals.values),
         .pSignalSemaphoreValues = with.signals.values.data()};
     const VkSubmitInfo info = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-        .pNext = has_timeline(with.waits) || has_timeline(with.signals) ? &values : with.next,
+        .pNext = has_timeline(with.waits) || has_timeline(with.signals) ? &values : nullptr,
         .waitSemaphoreCount = count(with.waits.handles),
         .pWaitSemaphores = with.waits.handles.data(),
         .pWaitDstStageMask = wait_stages_.data(),

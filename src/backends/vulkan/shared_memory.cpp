@@ -190,9 +190,6 @@ Sharing sharing_of(const Gpu& gpu) {
     sharing.has_semaphores = adapter.has_extension(semaphore_extension) && exports_semaphores(gpu);
     std::ranges::copy(adapter.identity.deviceUUID, sharing.device_uuid.begin());
     std::ranges::copy(adapter.identity.driverUUID, sharing.driver_uuid.begin());
-    if (adapter.identity.deviceLUIDValid == VK_TRUE) {
-        sharing.luid = std::to_array(adapter.identity.deviceLUID);
-    }
     return sharing;
 }
 

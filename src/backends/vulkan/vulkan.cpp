@@ -34,7 +34,7 @@ Traits traits_of(const Adapter& adapter) {
 
 compute::PixelShape shape_for(const Adapter& adapter) {
     const VkPhysicalDeviceLimits& limits = adapter.properties.limits;
-    compute::PixelShape shape = {.is_roomy = adapter.is_nvidia()};
+    compute::PixelShape shape = {.for_nvidia = adapter.is_nvidia()};
     const uint32_t most = limits.maxComputeWorkGroupInvocations;
     shape.threads_across =
         std::min({shape.threads_across, limits.maxComputeWorkGroupSize[0], most});

@@ -20,7 +20,6 @@ struct Submission {
     Semaphores waits;
     Semaphores signals;
     std::vector<VkFence> fences; ///< Beside that of the commands.
-    const void* next = nullptr;  ///< For VkSubmitInfo::pNext.
 
     void clear() {
         for (Semaphores* list : {&waits, &signals}) {
@@ -28,7 +27,6 @@ struct Submission {
             list->values.clear();
         }
         fences.clear();
-        next = nullptr;
     }
 };
 
