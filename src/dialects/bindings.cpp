@@ -1,7 +1,5 @@
 #include "dialects/bindings.h"
 
-#include "glsl/size_limits.h"
-
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
@@ -102,10 +100,7 @@ void Bindings::read_parameter(const glsl::Symbol& uniform, const Note& note, gls
         }
         return;
     }
-    if (program.block_words + words > glsl::limit::block_words) {
-        refuse_past_limit(where, glsl::limit::block_words, "numbers in uniforms");
-    }
-    slots_[name] = {allocate(words), words};
+    slots_[name] = {glsl::allocate_words(program, words, where), words};
     glsl::Parameter parameter;
     parameter.variable =
         glsl::variable_of(note.name.empty() ? name : note.name, uniform.getType(), slots_[name]);

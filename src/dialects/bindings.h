@@ -1,7 +1,8 @@
 #pragma once
 
 #include "dialects/stage_source.h"
-#include "glsl/filter_interface.h"
+#include "glsl/survey.h"
+#include "glsl/uniforms.h"
 
 #include <utility>
 

@@ -53,11 +53,11 @@ const glsl::Symbol& declare_outputs(glsl::Lowering& lowering, const glsl::Syntax
 }
 
 Words output_size_in(ir::Builder& b, const Bindings& bindings) {
-    Words size = size_at(b, glsl::header::input_size(0));
+    Words size = glsl::size_at(b, glsl::header::input_size(0));
     if (const auto& parameter = bindings.output_size; parameter && parameter->is_set_place) {
         const ir::Value is_set =
             b.op(Op::Ne, b.block_word(Type::U32, *parameter->is_set_place), b.u32(0));
-        const Words wanted = size_at(b, parameter->variable.place);
+        const Words wanted = glsl::size_at(b, parameter->variable.place);
         size = {b.select(is_set, wanted[0], size[0]), b.select(is_set, wanted[1], size[1])};
     }
     b.emit(Op::Require, Type::Void, 0, b.op(Op::Lt, b.i32(0), size[0]));

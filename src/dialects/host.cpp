@@ -35,12 +35,8 @@ Words as_floats(ir::Builder& b, Words words) {
 
 } // namespace
 
-Words size_at(ir::Builder& b, uint32_t place) {
-    return {b.block_word(Type::I32, place), b.block_word(Type::I32, place + 1)};
-}
-
 Invocation fragment_invocation(ir::Builder& b, ir::Value row) {
-    Invocation fragment = {size_at(b, glsl::header::output_size), {}};
+    Invocation fragment = {glsl::size_at(b, glsl::header::output_size), {}};
     for (size_t axis = 0; axis < 2; ++axis) {
         const ir::Value pixel = b.convert(Type::F32, axis == 0 ? b.op(Op::PixelX) : row);
         fragment.pixel_centre.push_back(b.add(pixel, b.f32(0.5F)));
@@ -97,7 +93,7 @@ Place Host::find_global(glsl::Lowering& lowering, const glsl::Symbol& symbol) {
         return Place::temporary({b.constant(Type::I32, bindings_.image_of(name))});
     }
     if (const glsl::Slot* slot = bindings_.find_slot(name)) {
-        return Place::in_memory(b.add_memory({ir::Space::Block, slot->words, slot->place, true}));
+        return glsl::block_place(b, *slot, true);
     }
     if (name == "pxw_uv" || name == "pxw_size") {
         return Place::temporary(as_floats(b, name == "pxw_uv" ? invocation_.uv : invocation_.size));
@@ -137,7 +133,7 @@ std::optional<Words> Host::perform(glsl::Lowering& lowering, const glslang::TInt
     // The same values as the pass's, so that a read of this very pixel can be seen to be one.
     Words size = pass_.images_of_its_size.contains(*image)
                      ? invocation_.size
-                     : size_at(b, glsl::header::input_size(*image));
+                     : glsl::size_at(b, glsl::header::input_size(*image));
     if (!offset) {
         return size;
     }
@@ -154,8 +150,7 @@ std::optional<Words> Host::perform(glsl::Lowering& lowering, const glslang::TInt
     }
     const ir::Value quad =
         b.emit(is_fetch ? Op::Fetch : Op::Sample, Type::Quad, *image, at[0].value(), at[1].value());
-    return Words{b.lane(Type::F32, quad, 0), b.lane(Type::F32, quad, 1), b.lane(Type::F32, quad, 2),
-                 b.lane(Type::F32, quad, 3)};
+    return glsl::lanes_of(b, quad);
 }
 
 } // namespace pxw::dialects

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dialects/bindings.h"
+#include "glsl/environment_code.h"
 #include "glsl/lowering.h"
 
 namespace pxw::dialects {
@@ -22,7 +23,6 @@ struct Invocation {
     Varyings varyings = {};
 };
 
-glsl::Words size_at(ir::Builder& b, uint32_t place);
 Invocation fragment_invocation(ir::Builder& b, ir::Value row);
 
 /// Stands in for OpenGL while one stage is lowered. Rows count the way that the dialect counts

@@ -44,7 +44,7 @@ class Sampler {
 public:
     Sampler(ir::Builder& b, const Sampling& sampling) : b_(b), sampling_(sampling) {
         pixel_ = {b.op(Op::PixelX),
-                  turned(b.op(Op::PixelY), size_at(b, glsl::header::output_size)[1])};
+                  turned(b.op(Op::PixelY), glsl::size_at(b, glsl::header::output_size)[1])};
         uv_ = fragment_invocation(b, pixel_[1]).uv;
     }
 
@@ -75,7 +75,7 @@ private:
     }
 
     Value fetch(uint32_t image, Value x, Value y) {
-        const Value height = size_at(b_, glsl::header::input_size(image))[1];
+        const Value height = glsl::size_at(b_, glsl::header::input_size(image))[1];
         return b_.emit(Op::Fetch, Type::Quad, image, x, turned(y, height));
     }
 
@@ -87,7 +87,7 @@ private:
     }
 
     Value sample(const ir::Inst& inst) {
-        const glsl::Words size = size_at(b_, glsl::header::input_size(inst.imm));
+        const glsl::Words size = glsl::size_at(b_, glsl::header::input_size(inst.imm));
         const Scalar repeats = setting(inst.imm, &ChannelSettings::repeats);
         const Scalar is_nearest = setting(inst.imm, &ChannelSettings::is_nearest);
         const Span x = span_of({b_, inst.args[0]}, {b_, size[0]}, repeats, is_nearest);

@@ -2,8 +2,6 @@
 
 #include "ir/transform.h"
 
-#include <algorithm>
-
 namespace pxw::dialects {
 namespace {
 
@@ -104,9 +102,10 @@ VertexCode lower_vertex_shader(const StageSource& source, glsl::Survey& survey,
             lowering.declare(*output, {});
         }
         std::vector<glsl::Words> no_arguments;
-        self.run(lowering,
-                 {size_at(b, glsl::header::output_size), {b.op(Op::PixelX), b.op(Op::PixelY)}},
-                 *entry, no_arguments);
+        self.run(
+            lowering,
+            {glsl::size_at(b, glsl::header::output_size), {b.op(Op::PixelX), b.op(Op::PixelY)}},
+            *entry, no_arguments);
         uint32_t index = 0;
         for (const glsl::Symbol* output : outputs) {
             for (const ir::Value word : lowering.value_of(*output)) {

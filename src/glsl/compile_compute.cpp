@@ -3,6 +3,7 @@
 #include "glsl/buffer_layout.h"
 #include "glsl/compute_declarations.h"
 #include "glsl/doc_comments.h"
+#include "glsl/environment_code.h"
 
 #include <algorithm>
 
@@ -40,11 +41,12 @@ public:
         const std::string_view name = view_of(symbol.getName());
         if (const auto slot = shader_.declared.uniforms.find(symbol.getId());
             slot != shader_.declared.uniforms.end()) {
-            return in_block(b, slot->second);
+            return block_place(b, slot->second, true);
         }
         if (name == "pxw_time" || name == "pxw_frame_number") {
             shader_.program.reads_time = true;
-            return in_block(b, {name == "pxw_time" ? header::time : header::frame_number, 1});
+            return block_place(b, {name == "pxw_time" ? header::time : header::frame_number, 1},
+                               true);
         }
         const auto found = shader_.declared.resources.find(symbol.getId());
         if (found == shader_.declared.resources.end()) {
@@ -76,13 +78,6 @@ public:
     }
 
 protected:
-    static Place in_block(ir::Builder& b, Slot slot) {
-        return Place::in_memory(b.add_memory({.space = ir::Space::Block,
-                                              .words = slot.words,
-                                              .place = slot.place,
-                                              .read_only = true}));
-    }
-
     static uint32_t resource_of(Lowering& lowering, const Operand& image) {
         const auto index = lowering.builder().constant_bits(image.scalars[0].value());
         if (!index) {
@@ -214,8 +209,7 @@ private:
             b.emit(op, Type::Quad,
                    shader_.compute.resources[resource_of(lowering, operands[0])].input.value_or(0),
                    at[0].value(), at[1].value());
-        return {b.lane(Type::F32, pixel, 0), b.lane(Type::F32, pixel, 1),
-                b.lane(Type::F32, pixel, 2), b.lane(Type::F32, pixel, 3)};
+        return lanes_of(b, pixel);
     }
 
     /// The kernel's y holds the shader's y and z, both of groups and of threads.

@@ -2,7 +2,9 @@
 
 #include "glsl/derivatives.h"
 #include "glsl/doc_comments.h"
+#include "glsl/environment_code.h"
 #include "glsl/filter_interface.h"
+#include "glsl/filter_preamble.h"
 #include "glsl/lowering.h"
 #include "glsl/size_limits.h"
 
@@ -16,25 +18,6 @@ using namespace glslang;
 using ir::Op;
 using ir::Type;
 using ir::Value;
-
-Place block_place(ir::Builder& b, Slot slot, bool read_only) {
-    return Place::in_memory(b.add_memory({.space = ir::Space::Block,
-                                          .words = slot.words,
-                                          .place = slot.place,
-                                          .read_only = read_only}));
-}
-
-Words header_size(ir::Builder& b, uint32_t place) {
-    return {b.block_word(Type::I32, place), b.block_word(Type::I32, place + 1)};
-}
-
-Words lanes_of(ir::Builder& b, Value quad) {
-    Words lanes;
-    for (uint32_t i = 0; i < 4; ++i) {
-        lanes.push_back(b.lane(Type::F32, quad, i));
-    }
-    return lanes;
-}
 
 uint32_t input_of(Lowering& lowering, const Operand& sampler) {
     const auto input = lowering.builder().constant_bits(sampler.scalars[0].value());
@@ -79,7 +62,7 @@ public:
             return Place::temporary({b.constant(Type::I32, input->second)});
         }
         if (name == "pxw_input_size") {
-            return Place::temporary(header_size(b, header::input_size(0)));
+            return Place::temporary(size_at(b, header::input_size(0)));
         }
         if (name == "pxw_input_sizes") {
             return block_place(b, {header::input_size(0), 2 * header::max_inputs}, true);
@@ -124,26 +107,17 @@ public:
 
     void build(Lowering& lowering) override {
         bind_setup_globals(lowering, false);
-        lowering.start_globals(filter_.setup_routines());
+        std::vector<const Routine*> routines(filter_.setup.size());
+        std::ranges::transform(filter_.setup, routines.begin(), &SetupRoutine::routine);
+        lowering.start_globals(routines);
         ir::Builder& b = lowering.builder();
-        const auto run = [&](const Routine* routine, uint32_t place, int32_t least) {
+        for (auto [routine, place, least] : filter_.setup) {
             std::vector<Words> no_arguments;
-            for (const Value word :
-                 routine != nullptr ? lowering.call(*routine, no_arguments) : Words()) {
+            for (const Value word : lowering.call(*routine, no_arguments)) {
                 b.store(block_place(b, {place++, 1}, false).base, b.i32(0),
                         b.op(Op::Max, b.convert(Type::I32, word), b.i32(least)));
             }
-        };
-        run(filter_.setup, 0, 0);
-        run(filter_.output_size, header::output_size, 1);
-        run(filter_.output_format, header::output_format, 0);
-        run(filter_.output_transfer, header::output_transfer, 0);
-        run(filter_.output_primaries, header::output_primaries, 0);
-        run(filter_.output_fields, header::output_fields, 0);
-        run(filter_.output_is_turned, header::output_is_turned, 0);
-        run(filter_.output_scale, header::output_scale, 0);
-        run(filter_.work_size, header::work_size, 0);
-        run(filter_.delay, header::delay, 1);
+        }
     }
 
     std::optional<Words> perform(Lowering& lowering, const TIntermOperator& node,
@@ -167,7 +141,7 @@ public:
             refuse(lowering.location(),
                    "a composite's set-up has pxw_input_sizes, but not textureSize");
         }
-        return header_size(b, header::input_size(input_of(lowering, operands[0])));
+        return size_at(b, header::input_size(input_of(lowering, operands[0])));
     }
 
     [[nodiscard]] bool unrolls_loops() const override { return false; }
@@ -250,7 +224,7 @@ public:
         }
         ir::Builder& b = lowering.builder();
         const uint32_t input = input_of(lowering, operands[0]);
-        Words size = header_size(b, header::input_size(input));
+        Words size = size_at(b, header::input_size(input));
         if (op == EOpTextureQuerySize) {
             return size;
         }
@@ -300,7 +274,7 @@ private:
     /// Before any branch, so that all uses share them.
     void make_coordinates(ir::Builder& b) {
         const Words pixel = {b.op(Op::PixelX), b.op(Op::PixelY)};
-        const Words size = header_size(b, header::output_size);
+        const Words size = size_at(b, header::output_size);
         Words uv;
         for (size_t axis = 0; axis < 2; ++axis) {
             const Value centre = b.add(b.convert(Type::F32, pixel[axis]), b.f32(0.5F));

@@ -8,6 +8,20 @@
 namespace pxw::glsl {
 namespace {
 
+/// The invocation's x and y in the whole grid, as I32.
+std::array<ir::Value, 2> flat_invocation(ir::Builder& b, const ComputeInterface& compute) {
+    std::array<ir::Value, 2> at = {};
+    for (uint32_t axis = 0; axis < 2; ++axis) {
+        const Scalar group(b, b.op(axis == 0 ? ir::Op::PixelX : ir::Op::PixelY));
+        const uint32_t threads = compute.local_size[axis];
+        at[axis] = (threads == 1
+                        ? group
+                        : group * threads + Scalar(b, b.emit(ir::Op::LocalId, ir::Type::I32, axis)))
+                       .value();
+    }
+    return at;
+}
+
 /// Copies the code as it runs for an invocation that lies below every size it is compared with.
 class WithinBounds {
 public:
@@ -105,19 +119,6 @@ void find_own_places(ComputeInterface& compute, WithinBounds& copy) {
 }
 
 } // namespace
-
-std::array<ir::Value, 2> flat_invocation(ir::Builder& b, const ComputeInterface& compute) {
-    std::array<ir::Value, 2> at = {};
-    for (uint32_t axis = 0; axis < 2; ++axis) {
-        const Scalar group(b, b.op(axis == 0 ? ir::Op::PixelX : ir::Op::PixelY));
-        const uint32_t threads = compute.local_size[axis];
-        at[axis] = (threads == 1
-                        ? group
-                        : group * threads + Scalar(b, b.emit(ir::Op::LocalId, ir::Type::I32, axis)))
-                       .value();
-    }
-    return at;
-}
 
 void study_accesses(ComputeInterface& compute, const ir::Function& code) {
     if (compute.local_size[2] != 1) {

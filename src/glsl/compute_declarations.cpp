@@ -3,7 +3,6 @@
 #include "core/format.h"
 #include "glsl/buffer_layout.h"
 #include "glsl/doc_comments.h"
-#include "glsl/size_limits.h"
 
 #include <algorithm>
 
@@ -123,7 +122,6 @@ private:
 
     Resource& add_resource(const Symbol& symbol, Location where, std::string_view first_word) {
         result_.resources[symbol.getId()] = static_cast<uint32_t>(compute_.resources.size());
-        result_.symbols.push_back(&symbol);
         result_.codings.emplace_back();
         const glslang::TQualifier& qualifier = symbol.getQualifier();
         result_.uses.push_back({qualifier.readonly, qualifier.writeonly, qualifier.writeonly,

@@ -2,7 +2,7 @@
 
 #include "glsl/compute_images.h"
 #include "glsl/compute_parts.h"
-#include "glsl/filter_interface.h"
+#include "glsl/syntax_tree.h"
 
 namespace pxw::glsl {
 
@@ -11,7 +11,6 @@ struct ComputeDeclarations {
     std::map<SymbolId, Slot> uniforms; ///< A block of them is one slot.
     std::map<SymbolId, uint32_t> resources;
     std::vector<const Symbol*> shared;
-    std::vector<const Symbol*> symbols;
     std::vector<ImageCoding> codings;
     std::vector<ResourceUse> uses; ///< As far as the qualifiers tell.
 };

@@ -63,13 +63,6 @@ void check_names_differ(const FilterProgram& program, Location file) {
 
 } // namespace
 
-uint32_t allocate_words(FilterProgram& program, uint32_t words, Location where) {
-    if (program.block_words + words > limit::block_words) {
-        refuse_past_limit(where, limit::block_words, "numbers in uniforms");
-    }
-    return std::exchange(program.block_words, program.block_words + words);
-}
-
 Parameter plain_parameter(const Variable& variable, std::vector<double> defaults,
                           const DocComment& comment) {
     Parameter parameter;

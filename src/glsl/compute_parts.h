@@ -1,8 +1,7 @@
 #pragma once
 
 #include "glsl/compute_interface.h"
-#include "glsl/source_file.h"
-#include "ir/builder.h"
+#include "glsl/uniforms.h"
 
 #include <span>
 
@@ -17,8 +16,6 @@ struct ResourceUse {
     std::string description;
     Location where;
 };
-
-uint32_t allocate_words(FilterProgram& program, uint32_t words, Location where);
 
 /// GLSL ES, blocks and C have no initialisers, so here 'Default:' serves for any parameter.
 Parameter plain_parameter(const Variable& variable, std::vector<double> defaults,
@@ -35,9 +32,6 @@ void connect_resources(ComputeInterface& compute, std::span<const ResourceUse> u
 
 /// Takes the tag `Format: NAME.` out of a description, and gives 0 if there is none.
 pxw_format take_format_tag(std::string& description, Location where);
-
-/// The invocation's x and y in the whole grid, as I32.
-std::array<ir::Value, 2> flat_invocation(ir::Builder& b, const ComputeInterface& compute);
 
 /// Sets Resource::is_at_own_place and fills_within where the code proves them.
 void study_accesses(ComputeInterface& compute, const ir::Function& code);

@@ -1,12 +1,10 @@
 #include "glsl/filter_interface.h"
 
 #include "glsl/doc_comments.h"
+#include "glsl/filter_preamble.h"
 #include "glsl/size_limits.h"
 
-#include <pixweld/frame.h>
-
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace pxw::glsl {
@@ -14,23 +12,10 @@ namespace {
 
 using namespace glslang;
 
-constexpr std::array<std::string_view, 16> built_in_names = {
-    "pxw_pixel",         "pxw_uv",           "pxw_size",           "pxw_input_size",
-    "pxw_input_sizes",   "pxw_input_format", "pxw_input_transfer", "pxw_input_alpha",
-    "pxw_input_bounded", "pxw_frame",        "pxw_gpuimage",       "pxw_input_primaries",
-    "pxw_input_fields",  "pxw_input_peak",   "pxw_time",           "pxw_frame_number"};
-
 std::string public_name(const Symbol& symbol) {
     const std::string_view name = view_of(symbol.getName());
     return std::string(
         name.substr(0, name.size() - (name.size() > 1 && name.ends_with('_') ? 1 : 0)));
-}
-
-/// The double with the fewest digits that gives the same float.
-double shortest(double number) {
-    const std::string digits = fmt::format("{}", static_cast<float>(number));
-    std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    return number;
 }
 
 class InterfaceReader {
@@ -69,29 +54,34 @@ private:
         return found;
     }
 
-    [[nodiscard]] const Routine* find_setup_routine(std::string_view name, std::string_view result,
-                                                    TBasicType scalar, uint32_t size) const {
+    /// Gives whether the file has it.
+    bool add_setup_routine(std::string_view name, std::string_view result, TBasicType scalar,
+                           uint32_t size, uint32_t place, int32_t least = 0) {
         const Routine* routine = find_routine(name);
-        if (routine != nullptr && (!routine->parameters.empty() ||
-                                   !is_vector_of(routine->node->getType(), scalar, size))) {
+        if (routine == nullptr) {
+            return false;
+        }
+        if (!routine->parameters.empty() || !is_vector_of(routine->node->getType(), scalar, size)) {
             refuse(tree_.location(*routine->node), "it must be declared as '{} {}()'", result,
                    name);
         }
-        return routine;
+        result_.setup.push_back({routine, place, least});
+        return true;
     }
 
     void find_entry_points() {
-        result_.setup = find_setup_routine("setup", "void", EbtVoid, 1);
-        result_.output_size = find_setup_routine("output_size", "ivec2", EbtInt, 2);
-        result_.output_format = find_setup_routine("output_format", "int", EbtInt, 1);
-        result_.output_transfer = find_setup_routine("output_transfer", "int", EbtInt, 1);
-        result_.output_primaries = find_setup_routine("output_primaries", "int", EbtInt, 1);
-        result_.output_fields = find_setup_routine("output_fields", "int", EbtInt, 1);
-        result_.output_is_turned = find_setup_routine("output_is_turned", "bool", EbtBool, 1);
-        result_.output_scale = find_setup_routine("output_scale", "ivec4", EbtInt, 4);
-        result_.work_size = find_setup_routine("work_size", "ivec2", EbtInt, 2);
-        result_.delay = find_setup_routine("delay", "int", EbtInt, 1);
-        program_.sets_size = result_.output_size != nullptr;
+        add_setup_routine("setup", "void", EbtVoid, 1, 0);
+        program_.sets_size =
+            add_setup_routine("output_size", "ivec2", EbtInt, 2, header::output_size, 1);
+        add_setup_routine("output_format", "int", EbtInt, 1, header::output_format);
+        add_setup_routine("output_transfer", "int", EbtInt, 1, header::output_transfer);
+        add_setup_routine("output_primaries", "int", EbtInt, 1, header::output_primaries);
+        add_setup_routine("output_fields", "int", EbtInt, 1, header::output_fields);
+        add_setup_routine("output_is_turned", "bool", EbtBool, 1, header::output_is_turned);
+        add_setup_routine("output_scale", "ivec4", EbtInt, 4, header::output_scale);
+        add_setup_routine("work_size", "ivec2", EbtInt, 2, header::work_size);
+        add_setup_routine("delay", "int", EbtInt, 1, header::delay, 1);
+
         result_.apply = find_routine("apply");
         if (result_.apply == nullptr) {
             find_scatter();
@@ -126,7 +116,7 @@ private:
             parameters[0]->getQualifier().isParamOutput()) {
             refuse(where, "it must be declared as 'void scatter(ivec2 worker)'");
         }
-        if (result_.work_size == nullptr) {
+        if (find_routine("work_size") == nullptr) {
             refuse(where, "scatter() needs an 'ivec2 work_size()'");
         }
         program_.writes = Writes::Anywhere;
@@ -201,7 +191,7 @@ private:
             const TStorageQualifier storage = global->getQualifier().storage;
             const std::string_view name = view_of(global->getName());
             if (storage == EvqGlobal || storage == EvqConst || name.starts_with("gl_") ||
-                std::ranges::count(built_in_names, name) != 0) {
+                is_built_in_uniform(name)) {
                 continue;
             }
             const Location where = tree_.declaration(*global);
@@ -290,8 +280,8 @@ private:
 
     void place_setup_globals() {
         std::set<SymbolId> written;
-        for (const Routine* routine : result_.setup_routines()) {
-            const Usage& usage = survey_.usage(*routine->node);
+        for (const SetupRoutine& setup : result_.setup) {
+            const Usage& usage = survey_.usage(*setup.routine->node);
             written.insert(usage.written.begin(), usage.written.end());
         }
         for (const Symbol* global : tree_.globals()) {
@@ -336,103 +326,6 @@ private:
 };
 
 } // namespace
-
-bool is_numeric(const TType& type) {
-    return !type.isStruct() && !type.isArrayOfArrays() && type.getBasicType() != EbtSampler;
-}
-
-bool is_sampler2d(const TType& type) {
-    return type.getBasicType() == EbtSampler && !type.isArray() &&
-           type.getSampler().getString() == "sampler2D";
-}
-
-Variable variable_of(std::string name, const TType& type, Slot slot) {
-    return {.name = std::move(name),
-            .scalar = scalar_type(type).value_or(ir::Type::Void),
-            .rows = row_count(type),
-            .columns = column_count(type),
-            .array_length = type.isArray() ? static_cast<uint32_t>(type.getOuterArraySize()) : 0,
-            .place = slot.place};
-}
-
-std::vector<double> initial_values(const Symbol& uniform) {
-    const Variable shape = variable_of("", uniform.getType(), {});
-    const TConstUnionArray& given = uniform.getConstArray();
-    std::vector<double> values(shape.words(), 0);
-    for (uint32_t i = 0; i < values.size() && static_cast<int>(i) < given.size(); ++i) {
-        const uint32_t within = i % shape.components();
-        const uint32_t by_rows = within % shape.rows * shape.columns + within / shape.rows;
-        const double number = number_in(given[i]);
-        values[i - within + by_rows] = shape.scalar == ir::Type::F32 ? shortest(number) : number;
-    }
-    return values;
-}
-
-std::vector<const Routine*> FilterInterface::setup_routines() const {
-    std::vector<const Routine*> routines = {
-        setup,         output_size,      output_format, output_transfer, output_primaries,
-        output_fields, output_is_turned, output_scale,  work_size,       delay};
-    std::erase(routines, nullptr);
-    return routines;
-}
-
-std::string filter_preamble() {
-    const std::initializer_list<std::pair<const char*, uint32_t>> constants = {
-        {"RGBA", PXW_RGBA},
-        {"BGRA", PXW_BGRA},
-        {"ARGB", PXW_ARGB},
-        {"ABGR", PXW_ABGR},
-        {"RGB", PXW_RGB},
-        {"BGR", PXW_BGR},
-        {"GRAY", PXW_GRAY},
-        {"CHANNELS_MASK", PXW_CHANNELS_MASK},
-        {"U8", PXW_U8},
-        {"U16", PXW_U16},
-        {"F16", PXW_F16},
-        {"F32", PXW_F32},
-        {"I32", PXW_I32},
-        {"U32", PXW_U32},
-        {"SAMPLE_MASK", PXW_SAMPLE_MASK},
-        {"PLANAR", PXW_PLANAR},
-        {"RGBA8", PXW_RGBA8},
-        {"GRAY8", PXW_GRAY8},
-        {"RGBA16", PXW_RGBA16},
-        {"RGBA16F", PXW_RGBA16F},
-        {"RGBA32F", PXW_RGBA32F},
-        {"TRANSFER_SRGB", PXW_TRANSFER_SRGB},
-        {"TRANSFER_LINEAR", PXW_TRANSFER_LINEAR},
-        {"TRANSFER_BT709", PXW_TRANSFER_BT709},
-        {"TRANSFER_PQ", PXW_TRANSFER_PQ},
-        {"TRANSFER_HLG", PXW_TRANSFER_HLG},
-        {"PRIMARIES_BT709", PXW_PRIMARIES_BT709},
-        {"PRIMARIES_DISPLAY_P3", PXW_PRIMARIES_DISPLAY_P3},
-        {"PRIMARIES_BT2020", PXW_PRIMARIES_BT2020},
-        {"FIELDS_PROGRESSIVE", PXW_FIELDS_PROGRESSIVE},
-        {"FIELDS_TOP_FIRST", PXW_FIELDS_TOP_FIRST},
-        {"FIELDS_BOTTOM_FIRST", PXW_FIELDS_BOTTOM_FIRST},
-        {"FIELDS_LEFT_FIRST", fields::left_first},
-        {"FIELDS_RIGHT_FIRST", fields::right_first},
-        {"ALPHA_STRAIGHT", PXW_ALPHA_STRAIGHT},
-        {"ALPHA_PREMULTIPLIED", PXW_ALPHA_PREMULTIPLIED},
-        {"ALPHA_RAW", PXW_ALPHA_RAW},
-        {"COUNTS", PXW_RGBA32F | counts_mark}};
-    std::string text = fmt::format(
-        "uniform ivec2 pxw_pixel, pxw_size, pxw_input_size, pxw_input_sizes[{}];\n"
-        "uniform vec2 pxw_uv;\n"
-        "uniform int pxw_input_format, pxw_input_transfer, pxw_input_alpha, pxw_frame;\n"
-        "uniform int pxw_input_primaries, pxw_input_fields, pxw_frame_number;\n"
-        "uniform float pxw_input_peak, pxw_time;\n"
-        "uniform bool pxw_input_bounded, pxw_gpuimage;\n"
-        "void pxw_require(bool condition);\n"
-        "void pxw_put(ivec2 at, vec4 c);\n"
-        "void pxw_put(int index, ivec2 at, vec4 c);\n"
-        "void pxw_count(ivec2 at, int n);\n",
-        header::max_inputs);
-    for (const auto& [name, value] : constants) {
-        text += fmt::format("const int PXW_{} = {};\n", name, value);
-    }
-    return text;
-}
 
 FilterInterface read_interface(Survey& survey, FilterProgram& program) {
     return InterfaceReader(survey, program).read();
