@@ -1,11 +1,12 @@
 #include "core/excerpt.h"
+#include "core/parse_number.h"
 #include "core/saved_text.h"
 #include "dialects/design.h"
+#include "glsl/tokens.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <charconv>
 
 namespace pxw::dialects {
 namespace {
@@ -45,10 +46,7 @@ std::optional<double> number_in(const Json& value) {
     if (text == "true" || text == "false") {
         return text == "true" ? 1 : 0;
     }
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(number)
-                                                                    : std::nullopt;
+    return parse_number<double>(text);
 }
 
 bool is_on(const Json& value) { return number_in(value).value_or(0) > 0; }
@@ -138,7 +136,7 @@ private:
     }
 
     void declare(std::string_view type, const std::string& name) {
-        if (name.empty() || name[0] <= '9' || !std::ranges::all_of(name, is_word_character)) {
+        if (name.empty() || name[0] <= '9' || !std::ranges::all_of(name, glsl::is_word_character)) {
             refuse(place_of(name), "'{}' cannot be a variable's name", name);
         }
         if (!names_.insert(name).second) {
@@ -226,7 +224,9 @@ private:
             "floor", "ceil", "round", "trunc", "abs", "min", "max", "mod", "sqrt", "pow", "exp"};
         const std::string equation =
             value.is_number() ? fmt::format("{:f}", value.get<double>()) : text_in(value);
-        const auto is_in_term = [](char c) { return is_word_character(c) || c == '.' || c == '$'; };
+        const auto is_in_term = [](char c) {
+            return glsl::is_word_character(c) || c == '.' || c == '$';
+        };
         std::string code;
         for (std::string_view rest = glsl::trimmed(equation); !rest.empty();) {
             const auto length = std::ranges::find_if_not(rest, is_in_term) - rest.begin();

@@ -1,5 +1,7 @@
 #include "dialects/shader_text.h"
 
+#include "glsl/tokens.h"
+
 #include <algorithm>
 #include <array>
 
@@ -22,10 +24,6 @@ int bracket_step(const Token& token) {
 }
 
 } // namespace
-
-bool is_word_character(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
 
 ShaderText::ShaderText(std::string_view name, std::string_view text) : file_(name, text) {
     split();
@@ -53,8 +51,8 @@ void ShaderText::split() {
             length = std::min(end + (is_block ? 2 : 0), rest.size());
         } else if (rest.starts_with("\\\n")) {
             length = 2;
-        } else if (is_word_character(rest[0])) {
-            length = std::ranges::find_if_not(rest, is_word_character) - rest.begin();
+        } else if (glsl::is_word_character(rest[0])) {
+            length = std::ranges::find_if_not(rest, glsl::is_word_character) - rest.begin();
             tokens_.push_back({Kind::Word, rest.substr(0, length), line, in_directive});
         } else if (std::string_view(" \t\n\v\f").find(rest[0]) == glsl::nowhere) {
             tokens_.push_back({Kind::Other, rest.substr(0, 1), line, in_directive});

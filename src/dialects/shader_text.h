@@ -23,8 +23,6 @@ struct Declaration {
     std::string_view comment; ///< After it on its line, or else alone on the line above.
 };
 
-bool is_word_character(char c);
-
 /// What must be known of a shader before glslang sees it, and what glslang drops. The preprocessor
 /// has not run, so this sees both arms of an #if.
 class ShaderText {

@@ -1,7 +1,7 @@
+#include "core/parse_number.h"
 #include "dialects/design.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace pxw::dialects {
@@ -13,10 +13,8 @@ std::optional<double> read_literal(std::string_view text) {
     }
     text.remove_prefix(text.starts_with('+') ? 1 : 0);
     text.remove_suffix(text.ends_with('f') ? 1 : 0);
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    const bool is_whole = error == std::errc() && end == text.data() + text.size();
-    return is_whole && std::isfinite(number) ? std::optional(number) : std::nullopt;
+    const auto number = parse_number<double>(text);
+    return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 /// `comment` reads "= VALUE", "= TYPE(VALUE, ...)", and perhaps then "; // HELP".

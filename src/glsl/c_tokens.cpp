@@ -1,13 +1,11 @@
 #include "glsl/c_tokens.h"
 
+#include "glsl/tokens.h"
+
 #include <algorithm>
 
 namespace pxw::glsl {
 namespace {
-
-bool is_in_c_word(char c) {
-    return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
 
 /// Up to and with `end`, which a backslash before it undoes.
 size_t length_to(std::string_view text, char end) {
@@ -32,7 +30,7 @@ std::vector<CToken> c_tokens(std::string_view source, bool with_directives) {
         } else if (first == '"' || first == '\'') {
             length = length_to(source, first);
         } else if (first > ' ') {
-            length = std::max<size_t>(1, std::ranges::find_if_not(source, is_in_c_word) -
+            length = std::max<size_t>(1, std::ranges::find_if_not(source, is_word_character) -
                                              source.begin());
             tokens.push_back({source.substr(0, length), line});
         }

@@ -1,5 +1,8 @@
 #include "glsl/doc_comments.h"
 
+#include "core/parse_number.h"
+#include "glsl/tokens.h"
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -89,12 +92,11 @@ Tag flag_tag(std::string_view start, bool& flag) {
 }
 
 double read_number(Location where, std::string_view text) {
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size() || std::isnan(number)) {
+    const auto number = parse_number<double>(text);
+    if (!number || std::isnan(*number)) {
         refuse(where, "'{}' in a tag is not a number", text);
     }
-    return number;
+    return *number;
 }
 
 Interval read_interval(Location where, std::string_view text) {
@@ -118,9 +120,7 @@ Interval read_range(Location where, std::string_view text) {
 }
 
 bool is_name(std::string_view text) {
-    return !text.empty() &&
-           text.find_first_not_of(
-               "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == nowhere;
+    return !text.empty() && std::ranges::all_of(text, is_word_character);
 }
 
 void read_choices(Location where, std::string_view text, Parameter& parameter) {

@@ -19,8 +19,7 @@ size_t word_length(std::string_view code) {
         const char c = code[length];
         const bool signs_exponent = (c == '+' || c == '-') && !is_hex &&
                                     (code[length - 1] == 'e' || code[length - 1] == 'E');
-        if (!starts_identifier(c) && !is_decimal_digit(c) &&
-            !(is_number && (c == '.' || signs_exponent))) {
+        if (!is_word_character(c) && !(is_number && (c == '.' || signs_exponent))) {
             break;
         }
     }
@@ -51,6 +50,8 @@ std::string_view next_token(std::string_view& code) {
     code.remove_prefix(token.size());
     return token;
 }
+
+bool is_word_character(char c) { return starts_identifier(c) || is_decimal_digit(c); }
 
 bool is_identifier(std::string_view token) { return !token.empty() && starts_identifier(token[0]); }
 

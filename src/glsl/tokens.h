@@ -10,4 +10,7 @@ std::string_view next_token(std::string_view& code);
 
 bool is_identifier(std::string_view token);
 
+/// A letter, a digit or an underscore, whatever the locale.
+bool is_word_character(char c);
+
 } // namespace pxw::glsl

@@ -1,9 +1,9 @@
 #include "tables/lines.h"
 
+#include "core/parse_number.h"
 #include "core/saved_text.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <tuple>
@@ -20,10 +20,7 @@ constexpr char in_capitals(char c) {
 /// Nothing unless the whole word is one. It may be infinite or NaN.
 std::optional<double> as_number(std::string_view word) {
     word.remove_prefix(word.starts_with('+') && !word.starts_with("+-") ? 1 : 0);
-    double number = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    return error == std::errc() && end == word.data() + word.size() ? std::optional(number)
-                                                                    : std::nullopt;
+    return parse_number<double>(word);
 }
 
 } // namespace
