@@ -11,13 +11,13 @@ uniform bool packed_colorspace = false;  /// Looks at 5x5 pixels, and reads 8-bi
 
 #include "drawing.glsl"
 #include "neighbors.glsl"
+#include "one_channel.glsl"
 #include "peak.glsl"
 
 // In levels, so that all 24 bits fit a float.
 float count_at(ivec2 pixel, ivec2 offset) {
     vec3 levels = 255.0 * neighbor(source, pixel, offset).rgb;
-    bool is_plain =
-        pxw_input_format == PXW_COUNTS || (pxw_input_format & PXW_CHANNELS_MASK) == PXW_GRAY;
+    bool is_plain = pxw_input_format == PXW_COUNTS || is_one_channel_input();
     return is_plain ? levels.r : dot(levels, vec3(1.0, 256.0, 65536.0));
 }
 

@@ -2,6 +2,8 @@
 /// it is and the more it differs from the centre.
 /// Alpha: premultiplied. Channelwise.
 
+#include "one_channel.glsl"
+
 const int max_radius = 100;
 
 uniform sampler2D source;  /// The picture. Taps: 13.
@@ -28,7 +30,7 @@ float falloff(float sigma) {
 }
 
 float difference(vec4 gap) {
-    bool is_gray = (pxw_input_format & PXW_CHANNELS_MASK) == PXW_GRAY;
+    bool is_gray = is_one_channel_input();
     return is_gray ? abs(gap.r) : abs(gap.r) + abs(gap.g) + abs(gap.b) + abs(gap.a);
 }
 

@@ -2,14 +2,15 @@
 /// Values that the new depth holds do not change. It belongs last in a graph, after to_srgb.
 /// Alpha: any. Channelwise.
 
+#include "one_channel.glsl"
+
 uniform int bits = 8;    /// For each channel, alpha included. Up to 8 the result has 8-bit
                          /// samples, and otherwise 16-bit. Range: 1 to 16. Limits: 1 to 16.
 uniform int method = 0;  /// An 8x8 Bayer matrix, or white noise. Either is the same in every frame.
                          /// Values: ordered, random. Structural.
 
 int output_format() {
-    bool is_gray = (pxw_input_format & PXW_CHANNELS_MASK) == PXW_GRAY;
-    return (is_gray ? PXW_GRAY : PXW_RGBA) | (bits <= 8 ? PXW_U8 : PXW_U16);
+    return (is_one_channel_input() ? PXW_GRAY : PXW_RGBA) | (bits <= 8 ? PXW_U8 : PXW_U16);
 }
 
 // The low three bits of x ^ y and of y, interleaved and reversed.

@@ -1,6 +1,7 @@
 // The 256 bins of a histogram. The first five things that can be counted are GPUImage's.
 
 #include "luma.glsl"
+#include "one_channel.glsl"
 
 const int bin_count = 256;
 
@@ -24,8 +25,4 @@ int nearest_luminance_bin(vec3 c) {
 // How many histograms a quantity has.
 int histograms_of(int quantity) {
     return quantity == of_stored_channels ? 4 : quantity == of_rgb ? 3 : 1;
-}
-
-bool is_one_channel_input() {
-    return (pxw_input_format & PXW_CHANNELS_MASK) == PXW_GRAY;
 }

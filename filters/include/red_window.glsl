@@ -1,5 +1,6 @@
 // What the two ends of `red_window` share.
 
+#include "one_channel.glsl"
 #include "window_parameters.glsl"
 
 // What a clear pixel counts as, so that it never wins.
@@ -8,5 +9,5 @@ float backdrop() {
 }
 
 bool has_coverage() {
-    return pxw_input_alpha != PXW_ALPHA_RAW && (pxw_input_format & PXW_CHANNELS_MASK) != PXW_GRAY;
+    return pxw_input_alpha != PXW_ALPHA_RAW && !is_one_channel_input();
 }

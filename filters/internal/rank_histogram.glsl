@@ -3,6 +3,8 @@
 /// levels, so the result is the mean of those that are nearest to the median's level.
 /// Internal. Alpha: premultiplied. Channelwise. Fills.
 
+#include "one_channel.glsl"
+
 uniform sampler2D source;  /// The picture. Taps: 50.
 
 uniform int radius = 1;
@@ -32,7 +34,7 @@ ivec4 level;  // The median's.
 ivec4 below;  // How many values have lower levels.
 
 bool has_channel(int c) {
-    return c == 0 || (pxw_input_format & PXW_CHANNELS_MASK) != PXW_GRAY;
+    return c == 0 || !is_one_channel_input();
 }
 
 vec4 levels_at(ivec2 pixel) {

@@ -2,12 +2,14 @@
 /// Counts are instead divided by 256 times the number of their pixels, channel by channel.
 /// Alpha: any.
 
+#include "one_channel.glsl"
+
 int output_format() {
     return PXW_RGBA8;
 }
 
 vec4 apply(vec4 c) {
-    bool is_gray = (pxw_input_format & PXW_CHANNELS_MASK) == PXW_GRAY;
+    bool is_gray = is_one_channel_input();
     if ((pxw_input_format & PXW_COUNTS & ~PXW_RGBA32F) != 0) {
         return (is_gray ? c.rrrr : c) / (256.0 * float(pxw_size.x) * float(pxw_size.y));
     }

@@ -20,7 +20,7 @@ uniform float ambient_scale = 0.0;      /// How much of that light is added. Ran
 // The power is so steep at 0 that the key itself would show through rounding alone.
 const float tie = 5e-7;
 
-// The catalogue's defaults are black, which would key out every grey and add no light.
+// The defaults are black, which as they stand would key out every grey and add no light.
 vec3 unless_black(vec3 given, vec3 usual) {
     return given == vec3(0.0) && !pxw_gpuimage ? usual : given;
 }

@@ -7,6 +7,7 @@
 /// Graph: reduce_pass=$statistic:passes_left=2,
 /// Graph: reduce_pass=$statistic:passes_left=1,self
 
+#include "one_channel.glsl"
 #include "reduction.glsl"
 
 float pixel_count;
@@ -15,7 +16,7 @@ bool is_weighted;
 void setup() {
     pixel_count = float(pxw_input_size.x) * float(pxw_input_size.y);
     // The passes keep one channel as one, with no total of alpha.
-    bool has_alpha = (pxw_input_format & PXW_CHANNELS_MASK) != PXW_GRAY;
+    bool has_alpha = !is_one_channel_input();
     is_weighted = statistic == mean_color && has_alpha && pxw_input_alpha != PXW_ALPHA_RAW;
 }
 
