@@ -4,7 +4,6 @@
 #include "plan/yuv_paths.h"
 
 namespace pxw::plan {
-
 namespace {
 
 /// Samples as a plane holds them. `format` is the plane's own.

@@ -53,7 +53,7 @@ protected:
     }
 };
 
-// The other tests here run on a software driver, whose groups are never roomy.
+// The other tests here run on a software driver, which never gets NVIDIA's schedules.
 TEST_F(Kernels, StagedTapsGiveTheSumsOfAPlainLoop) {
     constexpr int width = 291;
     constexpr int height = 75;

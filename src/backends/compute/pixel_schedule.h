@@ -17,9 +17,7 @@ struct PixelShape {
     uint32_t threads_across = 32;
     uint32_t threads_down = 4;
     /// Keeps products from being fused, and takes the deals that were tuned on NVIDIA's GPUs. Those
-    /// need
-    /// 128 threads in a group, 32 KB of Shared memory, and the registers for eight pixels in a
-    /// thread.
+    /// need 128 threads in a group, 32 KB of Shared memory, and registers for eight pixels each.
     bool for_nvidia = false;
 };
 
