@@ -44,7 +44,8 @@ TEST(Schedule, MovesFourPixelsInTheWidestAccessesThatFit) {
             bytes % 4 == 0 ? std::vector(bytes / 4, Type::Quad) : std::vector(bytes, Type::U32);
         EXPECT_EQ(plane_accesses(body, Op::Load), expected) << bytes;
         EXPECT_EQ(plane_accesses(body, Op::Store), expected) << bytes;
-        EXPECT_EQ(count(body, Op::If), 1) << "only the test of the bounds";
+        const int rows = bytes == 16 ? 4 : 1; // The widest pixels are dealt by columns.
+        EXPECT_EQ(count(body, Op::If), rows) << "only the tests of the bounds";
     }
 }
 
