@@ -1,6 +1,8 @@
 // Runs pixweld for a long time, checks every frame, and fails if memory or handles keep growing.
 #include "soak.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <iostream>
 
@@ -21,6 +23,9 @@ int main(int count, char** arguments) try {
                      "FRAMES, at least 10000, are shared among the crowd's threads.\n";
         return 2;
     }
+    // Has malloc fill its blocks. Those that a driver barely uses would else turn resident by and
+    // by.
+    mallopt(M_PERTURB, 0xA5);
     std::cout << words[0] << " on " << soak::open(words[0]).device().name << '\n';
     for (const auto& part : parts) {
         if (is_wanted(part)) {
