@@ -68,6 +68,7 @@ if(PIXWELD_APPS)
     endif()
     pixweld_python_test(released -m pytest -q -rfs --tb=short -p no:cacheprovider tests/released)
     set_property(TEST released APPEND PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+    pixweld_python_test(folders scripts/check_folders.py)
     pixweld_python_test(filter_reference scripts/filter_reference.py --check $<TARGET_FILE:pixweld_cli>)
 endif()
 

@@ -1,6 +1,6 @@
 #include "run/batch_groups.h"
 
-#include "backends/compute/compute_kernel.h"
+#include "backends/tall_frames.h"
 #include "run/binder.h"
 
 #include <algorithm>
@@ -148,8 +148,7 @@ bool runs_in_layers(const Context& context, const Job& job, const BatchGroup& gr
     return context.traits().runs_layers && group.pictures.size() > 1 &&
            planned.kernel.group.source.empty() &&
            std::ranges::all_of(group.pictures, [&](uint32_t picture) {
-               return job.batch[picture]->size(planned.size).height <=
-                      backend::compute::tile_rows_in_layer;
+               return job.batch[picture]->size(planned.size).height <= backend::tile_rows_in_layer;
            });
 }
 

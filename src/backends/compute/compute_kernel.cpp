@@ -1,5 +1,6 @@
 #include "backends/compute/compute_kernel.h"
 
+#include "backends/tall_frames.h"
 #include "core/error.h"
 
 #include <algorithm>

@@ -25,10 +25,6 @@ struct ComputeKernel {
 /// Whether a Load is of one of the block's uniforms, at a constant index.
 bool reads_uniform(const ComputeKernel& kernel, const ir::Inst& load);
 
-/// Devices need not run over 65535 groups along an axis, so a tall frame is cut into layers: a
-/// group's row of tiles is GroupId y + tile_rows_in_layer * GroupId z.
-constexpr uint32_t tile_rows_in_layer = 32768;
-
 using Grid = std::array<uint32_t, 3>;
 
 /// The groups that cover a frame, or each of several that need one layer. Throws PXW_ERROR_LIMIT if
