@@ -1,4 +1,5 @@
 #include "backends/compute/pixel_schedule.h"
+#include "backends/tall_frames.h"
 #include "ir/analysis.h"
 #include "vulkan/validated_gpu.h"
 
@@ -127,7 +128,7 @@ TEST_F(Kernels, EveryShapeMakesTheSamePixelsAndStaysInsideThePlane) {
 }
 
 TEST_F(Kernels, AFrameOfMoreRowsThanOneLayerOfGroupsIsWhole) {
-    constexpr uint32_t height = 2 * compute::tile_rows_in_layer + 3;
+    constexpr uint32_t height = 2 * tile_rows_in_layer + 3;
     SampleKernel k;
     const Pipeline pipeline(*gpu, compute::schedule(k.finish(k.y()), {1, 1, 1}), cache);
     const Address out = upload(Words(4 * height));
