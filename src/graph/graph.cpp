@@ -9,6 +9,24 @@
 #include <set>
 
 namespace pxw::graph {
+namespace {
+
+/// A parameter takes the memory of several numbers, however few it has.
+size_t numbers_held_by(const Filter& filter) {
+    size_t count = 0;
+    for (const glsl::Parameter& parameter : filter.program.parameters) {
+        count += std::max<size_t>(parameter.defaults.size(), 8);
+    }
+    return count;
+}
+
+} // namespace
+
+void check_node_count(size_t count) {
+    if (count > limits::nodes) {
+        fail(PXW_ERROR_LIMIT, "the graph is over the limit of {} nodes", limits::nodes);
+    }
+}
 
 bool is_name(std::string_view name) {
     const auto is_allowed = [](unsigned char c) {
@@ -70,8 +88,11 @@ void Graph::freeze(double seconds) {
 void Graph::reserve_name(const std::string& name) { names_.emplace(name, Port::unconnected); }
 
 uint32_t Graph::add_node(const Filter& filter, std::string name, bool is_self) {
-    if (nodes_.size() >= limits::nodes) {
-        fail(PXW_ERROR_LIMIT, "the graph is over the limit of {} nodes", limits::nodes);
+    check_node_count(nodes_.size() + 1);
+    number_count_ += is_self ? 0 : numbers_held_by(filter);
+    if (number_count_ > limits::value_words) {
+        fail(PXW_ERROR_LIMIT, "the graph's parameters are over the limit of {} numbers",
+             limits::value_words);
     }
     if (name.empty()) {
         for (name = filter.name; names_.contains(name);) {
@@ -105,6 +126,7 @@ void Graph::remove_node(uint32_t index) {
         }
         port.node -= port.is_node() && port.node > index ? 1 : 0;
     };
+    number_count_ -= numbers_held_by(*nodes_[index].filter);
     names_.erase(nodes_[index].name);
     nodes_.erase(nodes_.begin() + index);
     for (uint32_t i = 0; i < nodes_.size(); ++i) {

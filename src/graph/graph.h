@@ -128,6 +128,7 @@ private:
     std::vector<Node> nodes_;
     std::vector<Port> outputs_;
     std::vector<uint32_t> order_;
+    size_t number_count_ = 0;
     uint32_t input_count_ = 0;
     uint32_t required_input_count_ = 0;
     /// A node's index, or Port::unconnected for a name that is only reserved.
@@ -135,6 +136,8 @@ private:
     std::map<std::string, uint32_t> last_suffix_;
 };
 
+/// Throws if a graph cannot have so many.
+void check_node_count(size_t count);
 /// Whether a node or a filter can have this name.
 bool is_name(std::string_view name);
 /// Throws if not.

@@ -28,8 +28,10 @@ void check_keys(const Json& object, const std::vector<std::string>& allowed) {
 }
 
 /// A missing member is an empty one.
-Json member(const Json& object, const char* key, Json::value_t type) {
-    const Json empty(type);
+const Json& member(const Json& object, const char* key, Json::value_t type) {
+    static const auto* const empties = new Json{"", Json::array(), Json::object()};
+    const Json& empty = *std::find_if(empties->begin(), empties->end(),
+                                      [&](const Json& each) { return each.type() == type; });
     const Json& value = object.contains(key) ? object[key] : empty;
     if (value.type() != type) {
         fail(PXW_ERROR_GRAPH, "'{}' must be of type {}, not {}", key, empty.type_name(),
@@ -209,7 +211,8 @@ Graph parse_graph_json(std::string_view text, const Scope& scope) {
              root["version"].dump(), format_version);
     }
     check_keys(root, {"version", "nodes", "outputs"});
-    const Json nodes = member(root, "nodes", Json::value_t::array);
+    const Json& nodes = member(root, "nodes", Json::value_t::array);
+    check_node_count(nodes.size());
     const auto for_each_node = [&](const auto& body) {
         for (uint32_t i = 0; i < nodes.size(); ++i) {
             about([&] { return fmt::format("nodes[{}]", i); }, [&] { body(nodes[i], i); });
@@ -223,12 +226,12 @@ Graph parse_graph_json(std::string_view text, const Scope& scope) {
     });
     for_each_node([&](const Json& entry, uint32_t /*node*/) { add_node(entry, graph, scope); });
     for_each_node([&](const Json& entry, uint32_t node) {
-        const Json inputs = member(entry, "inputs", Json::value_t::array);
+        const Json& inputs = member(entry, "inputs", Json::value_t::array);
         for (uint32_t i = 0; i < inputs.size(); ++i) {
             graph.connect(read_port(inputs[i], graph), node, i);
         }
     });
-    const Json outputs = member(root, "outputs", Json::value_t::array);
+    const Json& outputs = member(root, "outputs", Json::value_t::array);
     for (uint32_t i = 0; i < outputs.size(); ++i) {
         about([&] { return fmt::format("outputs[{}]", i); },
               [&] { graph.connect_output(read_port(outputs[i], graph), i); });

@@ -2,7 +2,9 @@
 
 #include "core/error.h"
 #include "core/excerpt.h"
+#include "core/limits.h"
 #include "core/saved_text.h"
+#include "graph/graph.h"
 
 #include <algorithm>
 #include <numeric>
@@ -122,9 +124,13 @@ std::vector<Word> parse_labels(Scanner& scanner) {
 }
 
 /// As in FFmpeg, the arguments are unquoted once as a whole and once more one by one.
-std::vector<Argument> parse_arguments(Scanner scanner) {
+std::vector<Argument> parse_arguments(Scanner scanner, size_t& values_so_far) {
     std::vector<Argument> arguments;
     while (!scanner.at_end()) {
+        if (++values_so_far > limits::text_values) {
+            fail(PXW_ERROR_LIMIT, "the graph's text is over the limit of {} values",
+                 limits::text_values);
+        }
         Argument argument = {.key = {}, .value = scanner.token(":=").word()};
         if (scanner.take('=')) {
             argument.key = std::move(argument.value);
@@ -139,7 +145,7 @@ std::vector<Argument> parse_arguments(Scanner scanner) {
     return arguments;
 }
 
-Call parse_call(Scanner& scanner, std::string_view text) {
+Call parse_call(Scanner& scanner, std::string_view text, size_t& values_so_far) {
     Call call;
     call.inputs = parse_labels(scanner);
     if (scanner.peek() == '{') {
@@ -158,7 +164,8 @@ Call parse_call(Scanner& scanner, std::string_view text) {
     }
     scanner.skip_spaces_and_comments();
     if (scanner.take('=')) {
-        call.arguments = parse_arguments(Scanner(scanner.token("[],;"), text, false));
+        call.arguments =
+            parse_arguments(Scanner(scanner.token("[],;"), text, false), values_so_far);
         if (call.arguments.empty()) {
             scanner.refuse("a value is missing after '='", scanner.place());
         }
@@ -174,9 +181,11 @@ std::vector<Call> parse(std::string_view text) {
     std::iota(all.origin.begin(), all.origin.end(), size_t{0});
     Scanner scanner(std::move(all), text, true);
     std::vector<Call> calls;
+    size_t values_so_far = 0;
     scanner.skip_spaces_and_comments();
     for (bool follows_comma = false; follows_comma || !scanner.at_end();) {
-        calls.push_back(parse_call(scanner, text));
+        check_node_count(calls.size() + 1);
+        calls.push_back(parse_call(scanner, text, values_so_far));
         calls.back().follows_comma = follows_comma;
         follows_comma = scanner.take(',');
         if (!follows_comma && !scanner.take(';') && !scanner.at_end()) {

@@ -233,6 +233,7 @@ private:
         if (!filter.is_composite()) {
             return builder_.add_filter(filter, std::move(settings), inputs);
         }
+        builder_.count_spelt_out(filter.body.nodes().size());
         Graph body = with_passed_values(filter.body, settings.block);
         builder_.freeze(body);
         std::vector<EdgeId> results = GraphLowering(builder_, body, inputs, &settings)

@@ -176,6 +176,15 @@ EdgeId PipelineBuilder::with_color(EdgeId id, pxw_transfer transfer, pxw_primari
     return add_stage(std::move(stage), std::array{result})[0];
 }
 
+void PipelineBuilder::count_spelt_out(size_t nodes) {
+    spelt_out_ += nodes;
+    if (spelt_out_ > limits::spelt_out_nodes) {
+        fail(PXW_ERROR_LIMIT,
+             "with composites and repeats spelt out, the graph is over the limit of {} nodes",
+             limits::spelt_out_nodes);
+    }
+}
+
 uint32_t PipelineBuilder::add_values(std::span<const uint32_t> words) {
     std::vector<uint32_t>& values = result_.values;
     if (values.size() + words.size() > limits::value_words) {

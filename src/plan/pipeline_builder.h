@@ -110,6 +110,8 @@ public:
     // In pipeline_builder.cpp, as are those that name no file.
     /// Gives the graph's keyframes their values of the moment.
     void freeze(graph::Graph& graph);
+    /// Bounds the work on nodes that add no stage.
+    void count_spelt_out(size_t nodes);
     /// Later stages serve this node of the user's graph.
     void serve_node(uint32_t node, std::string_view name);
     [[nodiscard]] StageId next_stage() const {
@@ -192,6 +194,7 @@ private:
     uint32_t node_ = none;
     std::string_view node_name_;
     size_t states_before_node_ = 0;
+    size_t spelt_out_ = 0;
     Lowered result_;
 };
 
