@@ -1,6 +1,7 @@
 #include "glsl/doc_comments.h"
 
 #include "core/parse_number.h"
+#include "glsl/size_limits.h"
 #include "glsl/tokens.h"
 
 #include <algorithm>
@@ -128,6 +129,9 @@ void read_choices(Location where, std::string_view text, Parameter& parameter) {
         refuse(where, "'Values:' is only for an int");
     }
     for (const std::string_view choice : split(text, ",")) {
+        if (parameter.choices.size() == limit::choices) {
+            refuse_past_limit(where, limit::choices, "names in 'Values:'");
+        }
         if (!is_name(choice) || std::ranges::count(parameter.choices, choice) != 0) {
             refuse(where, "'Values:' needs distinct names joined by commas, not '{}'", choice);
         }
@@ -231,6 +235,9 @@ void read_result_line(Location where, std::string_view text, std::vector<Result>
     const std::vector<std::string_view> words = split(trimmed(text.substr(0, stop)), " ");
     if (stop == nowhere || words.size() != 2 || !is_name(words[1])) {
         refuse(where, "a result's line must have the form 'Result: TYPE NAME. DESCRIPTION.'");
+    }
+    if (results.size() == limit::outputs) {
+        refuse_past_limit(where, limit::outputs, "outputs");
     }
     if (std::ranges::count(results, words[1], &Result::name) != 0) {
         refuse(where, "two results are named '{}'", words[1]);

@@ -1,5 +1,6 @@
 #include "glsl/parse_errors.h"
 
+#include "glsl/size_limits.h"
 #include "glsl/tokens.h"
 
 #include <algorithm>
@@ -65,6 +66,9 @@ void report_parse_error(const ParseError& error, const SourceFile& file, const R
                    : error.cause);
     }
     const auto line = static_cast<uint32_t>(std::max(error.line, 1));
+    if (error.cause == "memory exhausted") { // The parser's stack is full.
+        refuse_past_limit({&file, line}, limit::nesting, "levels of nesting");
+    }
     const std::string_view code = file.code_of(line);
     const bool is_directive = code.starts_with('#') || code.ends_with('\\') ||
                               (line > 1 && file.code_of(line - 1).ends_with('\\'));

@@ -20,5 +20,6 @@ constexpr uint32_t aggregate_estimate = 16 * variable_words; ///< Checked before
 constexpr uint32_t private_words = 16384; ///< Of all the arrays that are not in the block.
 constexpr uint32_t block_words = 65536;
 constexpr uint32_t outputs = 16;
+constexpr uint32_t choices = 1000; ///< Of an enum.
 
 } // namespace pxw::glsl::limit
