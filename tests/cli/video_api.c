@@ -70,6 +70,12 @@ static void read_clip(const char* path) {
     desc.max_pixels = 11;
     assert(pxw_source_open(&desc, &source) == PXW_ERROR_LIMIT && source == NULL);
     desc.max_pixels = 12;
+    uint32_t* const tags[] = {&desc.matrix, &desc.range, &desc.transfer, &desc.primaries};
+    for (int i = 0; i < 4; ++i) {
+        *tags[i] = 6;
+        assert(pxw_source_open(&desc, &source) == PXW_ERROR_ARGUMENT);
+        *tags[i] = 0;
+    }
     assert(pxw_source_open(&desc, &source) == PXW_OK);
     pxw_source_info info = PXW_INIT(pxw_source_info);
     assert(pxw_source_get_info(source, &info) == PXW_OK && info.duration == 0.12 && !info.is_live);
