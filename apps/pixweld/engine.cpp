@@ -60,7 +60,7 @@ std::string read_graph_text(const Options& options) {
     if (!options.graph_file) {
         return options.graph_text;
     }
-    constexpr size_t most_mebibytes = 16;
+    constexpr size_t most_mebibytes = 4;
     const std::string& path = *options.graph_file;
     const pixweld::detail::Handle<std::FILE, fclose> file(std::fopen(path.c_str(), "rb"));
     std::string text;

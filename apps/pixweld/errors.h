@@ -22,6 +22,16 @@ template <typename... Args>
     throw pixweld::Error(status, fmt::format(format, std::forward<Args>(args)...));
 }
 
+/// As pixweld::check, for a call that `--max-pixels` bounds. It cannot pass the limit on a frame.
+inline void check_reading(pxw_status status) {
+    const std::string_view message = pxw_last_error();
+    if (status == PXW_ERROR_LIMIT && message.ends_with(" pixels") &&
+        !message.ends_with(" 2147483648 pixels")) {
+        fail(status, "{}; --max-pixels raises it", message);
+    }
+    pixweld::check(status);
+}
+
 inline const char* message_of(const std::exception& error) {
     return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
 }

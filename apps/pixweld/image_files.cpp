@@ -48,11 +48,7 @@ Image read_image(const std::string& path, const Options& options, bool may_be_st
     desc.memory_budget = may_be_strips ? options.picture_budget() : 0;
     desc.threads = options.threads;
     pxw_image* image = nullptr;
-    const pxw_status status = pxw_image_read(path.c_str(), &desc, &image);
-    if (status == PXW_ERROR_LIMIT && std::string_view(pxw_last_error()).ends_with(" pixels")) {
-        fail(status, "{}; --max-pixels raises it", pxw_last_error());
-    }
-    pixweld::check(status);
+    check_reading(pxw_image_read(path.c_str(), &desc, &image));
     return {image, pxw_image_destroy};
 }
 

@@ -133,7 +133,7 @@ void VideoInput::open_source(const pixweld::Context& context) {
     if (status == PXW_ERROR_ARGUMENT) {
         fail_usage("{}: give --size WxH and --format FORMAT", pxw_last_error());
     }
-    pixweld::check(status);
+    check_reading(status);
     source_.reset(source);
     pixweld::check(pxw_source_get_info(source, &info_));
 }
@@ -174,7 +174,7 @@ void VideoInput::read_source() {
             self.add(std::move(self.filling_));
         });
     };
-    pixweld::check(pxw_source_run(source_.get(), give_planes, on_frame, this));
+    check_reading(pxw_source_run(source_.get(), give_planes, on_frame, this));
 }
 
 void VideoInput::read_files() {
