@@ -165,3 +165,6 @@ pixweld_test_program(ir pixweld_ir)
 foreach(name cuda glsl vulkan compute ir)
     pixweld_test_run(${name})
 endforeach()
+
+pixweld_test_program(limits api_support)
+pixweld_test_run(limits)
