@@ -7,6 +7,7 @@ option(PIXWELD_VIEWER "Build pixweld-view too, if GLFW and Dear ImGui are found"
 option(PIXWELD_JAVA "Have the targets of the Java binding" OFF)
 option(PIXWELD_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(PIXWELD_WERROR "Treat warnings in the source as errors" OFF)
+option(PIXWELD_FUZZ "Build the fuzzer, which needs Clang" OFF)
 set(PIXWELD_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 include(cmake/Settings.cmake)

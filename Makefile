@@ -109,6 +109,17 @@ soak-threads:
 	        setarch -R $(BUILD)-tsan/bin/pixweld-soak $$backend $(SOAK_FRAMES) crowd || exit; \
 	    done
 
+# Slow: libFuzzer on each parser, under AddressSanitizer and UBSan. FUZZ_TARGETS picks some of the
+# folders of tests/fuzz/seeds. Without FFmpeg, no input can reach a network.
+.PHONY: fuzz
+FUZZ_SECONDS ?= 600
+fuzz:
+	@scripts/setup.sh build test fuzz
+	CC=clang-22 CXX=clang++-22 $(CONFIGURE) -B $(BUILD)-fuzz -DPIXWELD_FUZZ=ON -DPIXWELD_WERROR=OFF \
+	    -DPIXWELD_SANITIZE=address,undefined -DPIXWELD_FFMPEG=OFF -DPIXWELD_VIEWER=OFF
+	cmake --build $(BUILD)-fuzz --target fuzzer
+	scripts/fuzz.sh $(BUILD)-fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
 PYTEST = $(PYTHON) -B -m pytest -q -rfs --tb=short -p no:cacheprovider
 
 # Slow: the kernel's virtual camera and a full disk, in a QEMU guest.
@@ -271,4 +282,4 @@ $(BUILD)/%-venv: scripts/%-requirements.txt
 	$(PYTHON) -m venv --clear $@ && $@/bin/pip install --quiet -r $< || { rm -rf $@; exit 1; }
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-tsan $(BUILD)-asan build-wheel
+	rm -rf $(BUILD) $(BUILD)-tsan $(BUILD)-asan $(BUILD)-fuzz build-wheel

@@ -23,6 +23,7 @@ declare -A packages=(
     [deb]="dpkg-dev file"
     [formats]="libvips-tools"
     [bench]="python3-venv ffmpeg libvips-tools"
+    [fuzz]="clang-22 libclang-rt-22-dev llvm-22"
     [camera]="qemu-system-x86 busybox-static v4l-utils"
     [ffmpeg]=""
     [dotnet]=""

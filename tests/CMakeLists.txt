@@ -168,3 +168,6 @@ endforeach()
 
 pixweld_test_program(limits api_support)
 pixweld_test_run(limits)
+if(PIXWELD_APPS)
+    add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,27 @@
+file(GLOB target_sources CONFIGURE_DEPENDS *_target.cpp *_targets.cpp)
+add_library(fuzz_targets STATIC ${target_sources} checks.cpp exact_planes.cpp)
+target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fuzz_targets PUBLIC pixweld_media PRIVATE pixweld_tables)
+if(NOT PIXWELD_FUZZ)
+    target_compile_options(fuzz_targets PRIVATE -O0)
+endif()
+
+add_executable(fuzz_test seeded_test.cpp)
+target_link_libraries(fuzz_test PRIVATE fuzz_targets GTest::gtest_main)
+target_compile_definitions(fuzz_test PRIVATE FUZZ_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_options(fuzz_test PRIVATE -O0)
+pixweld_test_run(fuzz)
+
+if(PIXWELD_FUZZ)
+    add_executable(fuzzer libfuzzer_main.cpp)
+    target_link_libraries(fuzzer PRIVATE fuzz_targets)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+    # Only these parts steer the search. To trace comparisons in all would double the time.
+    foreach(part media tables dialects)
+        target_compile_options(pixweld_${part} PRIVATE -fsanitize=fuzzer-no-link)
+    endforeach()
+    foreach(part pixweld pixweld_core pixweld_glsl pixweld_graph pixweld_plan pixweld_run)
+        target_compile_options(${part} PRIVATE -fsanitize=fuzzer-no-link
+                                               -fno-sanitize-coverage=trace-cmp)
+    endforeach()
+endif()
