@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace pxw::dialects {
 namespace {
@@ -46,7 +47,8 @@ std::optional<double> number_in(const Json& value) {
     if (text == "true" || text == "false") {
         return text == "true" ? 1 : 0;
     }
-    return parse_number<double>(text);
+    const std::optional<double> number = parse_number<double>(text);
+    return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 bool is_on(const Json& value) { return number_in(value).value_or(0) > 0; }

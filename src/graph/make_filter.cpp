@@ -61,6 +61,18 @@ void refuse_common_keys(const glsl::FilterProgram& program, std::string_view fil
     }
 }
 
+/// However a file spells it, a default must be a value that could be set.
+void check_defaults(const glsl::FilterProgram& program, const std::string& file_name) {
+    for (const glsl::Parameter& parameter : program.parameters) {
+        try {
+            checked(parameter, parameter.defaults);
+        } catch (const Error& error) {
+            fail(PXW_ERROR_FILTER, "{}: the default of '{}': {}", file_name,
+                 parameter.variable.name, error.what());
+        }
+    }
+}
+
 void load_body(Filter& filter, const Scope& scope) {
     filter.body = parse_graph_text(filter.program.graph, scope, &filter);
     if (filter.body.required_input_count() > filter.program.graph_inputs.size()) {
@@ -111,6 +123,7 @@ std::shared_ptr<Filter> make_filter(glsl::FilterProgram program, const std::stri
     filter->family = "user";
     filter->program = std::move(program);
     refuse_common_keys(filter->program, file_name, "");
+    check_defaults(filter->program, file_name);
     filter->is_point = applies_at_a_point(filter->program);
     if (filter->is_composite()) {
         about([&] { return file_name + ", in its graph"; }, [&] { load_body(*filter, scope); });

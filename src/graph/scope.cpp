@@ -204,8 +204,13 @@ FilterPtr Scope::load(const Loader& loader, const Arguments& arguments) const {
     if (is_file && !may_read_files_) {
         fail(PXW_ERROR_FILE, "{}: this context forbids graphs to read files", given);
     }
-    if (is_file && (given.empty() || given.find('\0') != std::string::npos)) {
-        fail(PXW_ERROR_PARAMETER, "the path for '{}' is empty, or holds a zero byte", loader.name);
+    if (is_file && given.empty()) {
+        fail(PXW_ERROR_PARAMETER, "the path for '{}' is empty", loader.name);
+    }
+    for (const auto& [option, value] : arguments) {
+        if (value.find('\0') != std::string::npos) { // JSON can say one, and saved text cannot.
+            fail(PXW_ERROR_PARAMETER, "the '{}' of '{}' holds a zero byte", option, loader.name);
+        }
     }
     const Path file = is_file ? folder_ / os::path_of(given) : Path();
     const std::string key = fmt::format("{}/{} {}", syntax::call_text(loader.name, "", arguments),
