@@ -123,9 +123,9 @@ bool choose_family(Adapter& adapter, std::optional<uint32_t> only) {
     vkGetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, families.data());
     const auto merit = [&](const VkQueueFamilyProperties& family) {
         // On a queue that can draw, NVIDIA's GPUs run fewer groups with Shared memory at once.
-        const bool is_roomy =
+        const bool runs_more_groups =
             adapter.is_nvidia() && (family.queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0;
-        return std::tuple(family.queueCount > 0, family.timestampValidBits > 0, is_roomy,
+        return std::tuple(family.queueCount > 0, family.timestampValidBits > 0, runs_more_groups,
                           family.queueCount);
     };
     for (uint32_t i = 0; i < count; ++i) {
@@ -280,11 +280,20 @@ Instance::Instance(const pxw_adopted_device& adopted)
 }
 
 Instance::~Instance() {
-    if (!adopted_) {
-        const std::lock_guard lock(volk_mutex);
-        load_functions();
-        destroy();
+    if (adopted_) {
+        return;
     }
+    const std::lock_guard lock(volk_mutex);
+    // The loader unloads a driver with its last instance, and NVIDIA's fails to load again after
+    // some 30 times. So one instance stays, unless it has a log to write to.
+    static bool one_stays = false;
+    if (!one_stays && messenger_ == VK_NULL_HANDLE &&
+        std::ranges::any_of(adapters_, &Adapter::is_nvidia)) {
+        one_stays = true;
+        return;
+    }
+    load_functions();
+    destroy();
 }
 
 void Instance::load_functions() const {
