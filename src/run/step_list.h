@@ -2,6 +2,8 @@
 
 #include "backends/backend.h"
 
+#include <algorithm>
+
 namespace pxw::run {
 
 /// A frame's steps. Refilling it reuses its memory, and two compare equal only if a recording of
@@ -15,12 +17,24 @@ public:
 
     /// Gives a step with old contents, for the caller to overwrite.
     template <typename Kind> Kind& add() {
-        if (count_ == steps_.size()) {
-            steps_.emplace_back();
+        // When a copy comes or goes, the steps after it keep their memory.
+        size_t spare = count_;
+        while (spare < steps_.size() && !std::holds_alternative<Kind>(steps_[spare])) {
+            ++spare;
         }
-        backend::Step& step = steps_[count_++];
-        Kind* same_kind = std::get_if<Kind>(&step);
-        return same_kind != nullptr ? *same_kind : step.emplace<Kind>();
+        if (spare == steps_.size()) {
+            steps_.emplace_back(std::in_place_type<Kind>);
+        }
+        std::rotate(steps_.data() + count_, steps_.data() + spare, steps_.data() + spare + 1);
+        return std::get<Kind>(steps_[count_++]);
+    }
+
+    void assign(const StepList& other) {
+        restart();
+        for (const backend::Step& step : other.steps()) {
+            std::visit([&]<typename Kind>(const Kind& same) { add<Kind>() = same; }, step);
+        }
+        identities_ = other.identities_;
     }
 
     /// Makes the steps from `first` on come so many times in all.

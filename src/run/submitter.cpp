@@ -46,7 +46,7 @@ std::span<const double> Submitter::submit(Job& job, const StepList& steps, Cross
     const bool leaves = job.stream != nullptr && place.is_last;
     const size_t untimed_steps = leaves ? steps.steps().size() : place.untimed_steps;
     if (steps != recorded_ || commands().untimed_steps != untimed_steps) {
-        recorded_ = steps;
+        recorded_.assign(steps);
         commands().untimed_steps = untimed_steps;
         commands().record(recorded_.steps());
     }
