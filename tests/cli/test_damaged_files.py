@@ -122,7 +122,8 @@ def write_huge(extension):
 @pytest.mark.parametrize("extension", ["png", "jpg", "tif"])
 def test_huge_header_is_refused(extension):
     error = run(f"-i {write_huge(extension)} -f '' -o out.png", status=1).stderr
-    assert "60000x60000" in error and str(2**31) in error and "--max-pixels" in error
+    assert "60000x60000" in error and str(2**31) in error
+    assert "--max-pixels" not in error  # No frame is larger, so it could not help.
 
 
 @pytest.mark.parametrize("extension", ["png", "jpg", "webp", "tif"])

@@ -95,7 +95,7 @@ def check_make_target(command):
 def check_benchmark(command):
     for name in re.findall(r"bin/bench_(\w+)", command):
         assert f"bench_{name}" in (ROOT / "bench/CMakeLists.txt").read_text()
-    pytest.skip(f"{command}: a benchmark for a GPU; the program exists")
+    pytest.skip(f"{command}: a benchmark; the program exists")
 
 
 def run_graph(text):
