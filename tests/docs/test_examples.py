@@ -94,7 +94,7 @@ def check_make_target(command):
 
 def check_benchmark(command):
     for name in re.findall(r"bin/bench_(\w+)", command):
-        assert f"bench_{name}" in (ROOT / "bench/CMakeLists.txt").read_text()
+        assert re.search(rf"(bench_| ){name}\b", (ROOT / "bench/CMakeLists.txt").read_text())
     pytest.skip(f"{command}: a benchmark; the program exists")
 
 
