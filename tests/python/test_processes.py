@@ -42,7 +42,7 @@ def work():
     return graph(picture).max() + pixweld.Graph("null,flip", backend="cpu")(picture).max()
 busy = threading.Thread(target=compile_again)
 busy.start()
-print({int(in_child(work)) for _ in range(4)})
+print({int(in_child(work)) for _ in range(4)}, flush=True)
 is_done = True
 if os.fork() == 0:
     del graph
