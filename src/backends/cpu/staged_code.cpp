@@ -61,7 +61,8 @@ void StagedCode::run(Workplace& place, const Area& area, std::span<const ir::Rea
         // The taps straight above and below a step are then aligned.
         Area staged = area.with(reach);
         staged.left = area.left + (reach.left & -line_pixels);
-        const uint64_t stride = sizeof(uint32_t) * staged_row_pixels(area.right - area.left, reach);
+        const size_t stride = sizeof(uint32_t) *
+                              static_cast<size_t>(staged_row_pixels(area.right - area.left, reach));
         place.views[plane] = PlaneView::starting_at(memory, staged.left, staged.top, 4, stride);
         place.is_local[plane] = true;
         stagers_[i].code->run(place, staged);

@@ -171,10 +171,11 @@ void Sweep::place_locals() {
     for (Local& local : std::span(locals_).first(local_count_)) {
         const ir::Reach& margin = members_[local.writer].margin;
         const size_t row_bytes =
-            (tile_.width + margin.width() + 2 * most_step_pixels) * local.pixel_bytes;
+            static_cast<size_t>(tile_.width + margin.width() + 2 * most_step_pixels) *
+            local.pixel_bytes;
         local.stride = ((row_bytes / cache_line_bytes + 1) | 1U) * cache_line_bytes;
         local.offset = local_bytes_;
-        local_bytes_ += local.stride * (tile_.height + margin.height());
+        local_bytes_ += local.stride * static_cast<size_t>(tile_.height + margin.height());
     }
 }
 
