@@ -64,7 +64,8 @@ public:
     KernelPrinter(const ir::PixelKernel& kernel, uint32_t first_staged, InstructionSet set)
         : kernel_(kernel), function_(kernel.body), structure_(function_),
           varying_(ir::find_varying(function_, structure_, differs_among_lanes)),
-          slides_(ir::find_slides(function_, structure_)),
+          slides_(set == InstructionSet::Avx512 ? ir::find_slides(function_, structure_)
+                                                : ir::Slides()),
           w_(set, choose_parts(kernel, first_staged, set)), planes_(w_, kernel, first_staged),
           memories_(w_, function_), regs_(function_.size()), quads_(function_.size()) {}
 
@@ -299,8 +300,7 @@ private:
     [[nodiscard]] std::vector<Value> sliding_taps(const ir::Region& loop) const {
         std::vector<Value> taps;
         const auto slide = slides_.find(loop.begin);
-        if (w_.set() == InstructionSet::Avx512 && w_.parts() > 1 && slide != slides_.end() &&
-            slide->second.axis == 0) {
+        if (w_.parts() > 1 && slide != slides_.end() && slide->second.axis == 0) {
             for (const auto& [tap, is_sum] : slide->second.taps) {
                 if (is_sum && function_[tap].type != ir::Type::Bool) {
                     taps.push_back(tap);
@@ -320,8 +320,8 @@ private:
             regs_[value] = arg(value, 0);
             return;
         }
-        if (function_[value].op ==
-            Op::Phi) { // It cancels out of a sum, or the tap would not slide.
+        if (function_[value].op == Op::Phi) {
+            // It cancels out of a sum, or the tap would not slide.
             regs_[value] = Writer::zero({llvm_type(function_[value].type), ""});
             return;
         }
