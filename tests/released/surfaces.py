@@ -9,9 +9,9 @@ import tempfile
 from pathlib import Path
 
 import c_interface
+from c_interface import ROOT
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
 BINARY = Path(os.environ.get("PIXWELD_BIN", ROOT / "build/bin/pixweld")).resolve()
 PHOTO = ROOT / "examples/coffee.jpg"
 
