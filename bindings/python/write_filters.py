@@ -70,6 +70,7 @@ def method(entry: Entry) -> str:
     ]
     common = [
         ("enable", "enable", "bool | str", True),
+        ("enable_branch", "enable_branch", "bool | str", True),
         ("amount", "amount", "float | str", 1),
     ]
 

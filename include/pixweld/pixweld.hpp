@@ -284,7 +284,8 @@ private:
 /// A frame that was submitted. Destroying it neither waits nor cancels.
 class Ticket {
 public:
-    explicit Ticket(pxw_ticket* ticket = nullptr) : handle_(ticket) {}
+    Ticket() = default;
+    explicit Ticket(pxw_ticket* ticket) : handle_(ticket) {}
 
     [[nodiscard]] pxw_ticket* get() const { return handle_.get(); }
     /// These three throw if the frame failed or was cancelled.

@@ -67,11 +67,14 @@ template <typename T> T* required(T* pointer, const std::string& name) {
 template <typename T> const T& read_struct(const T* given, const std::string& name) {
     constexpr uint32_t far_above_any_struct = 4096;
     const uint32_t size = required(given, name)->struct_size;
-    const auto* bytes = reinterpret_cast<const unsigned char*>(given);
-    if (size < sizeof(T) || size > far_above_any_struct ||
-        std::any_of(bytes + sizeof(T), bytes + size, [](unsigned char b) { return b != 0; })) {
+    if (size < sizeof(T) || size > far_above_any_struct) {
         refuse("'" + name + "' has a struct_size of " + std::to_string(size) +
                ", and should have " + std::to_string(sizeof(T)) + ": start from PXW_INIT");
+    }
+    const auto* bytes = reinterpret_cast<const unsigned char*>(given);
+    if (std::any_of(bytes + sizeof(T), bytes + size, [](unsigned char b) { return b != 0; })) {
+        throw pixweld::Error(PXW_ERROR_UNSUPPORTED, "'" + name + "' sets a field that pixweld " +
+                                                        pxw_version() + " does not have");
     }
     return *given;
 }

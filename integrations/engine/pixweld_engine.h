@@ -50,6 +50,7 @@ typedef struct pxw_effect_texture {
     pxw_format format; /* RGB or grey, in one plane. */
     pxw_alpha alpha;
     pxw_transfer transfer;
+    pxw_primaries primaries;
     uint32_t vulkan_layout; /* The VkImageLayout that it is in at the event, and is left in. */
 } pxw_effect_texture;
 

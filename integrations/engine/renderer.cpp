@@ -18,6 +18,7 @@ pixweld::Frame shape_of(const pxw_effect_texture& texture, double seconds) {
     pixweld::Frame frame(texture.width, texture.height, texture.format);
     frame.alpha = texture.alpha;
     frame.transfer = texture.transfer;
+    frame.primaries = texture.primaries;
     frame.time = time_from_seconds(seconds);
     return frame;
 }

@@ -196,6 +196,15 @@ def test_files_bytes_are_decoded_upright(graph, photo, tmp_path):
         graph("null")([data, data[:-200]])
 
 
+def test_max_pixels_is_the_largest_picture_that_is_read(tmp_path):
+    Image.new("L", (6, 5)).save(tmp_path / "a.png")
+    assert pixweld.read_image(tmp_path / "a.png", max_pixels=30).width == 6
+    with pytest.raises(errors.LimitError, match=r"a\.png: 6x5 is over the limit of 29"):
+        pixweld.read_image(tmp_path / "a.png", max_pixels=29)
+    with pytest.raises(ValueError, match="max_pixels is 0"):
+        pixweld.read_image(tmp_path / "a.png", max_pixels=0)
+
+
 def test_images_are_written_and_shown(graph, noise, tmp_path):
     given = noise(6, 7, 4)
     pixweld.write_image(tmp_path / "é.png", given)

@@ -52,7 +52,7 @@ def test_one_picture_serves_a_whole_batch(graph, noise):
 
 def test_each_picture_has_its_own_results(graph):
     pictures = [np.full((5, 6 + i, 3), 51 * i, np.uint8) for i in range(3)]
-    found = graph("luminosity@l").run(pictures).found
+    found = graph("luminosity@l").run(pictures).results
     np.testing.assert_allclose([one["l"]["luminosity"] for one in found], [0, 0.2, 0.4], atol=1e-4)
 
 

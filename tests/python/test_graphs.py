@@ -49,12 +49,13 @@ def test_values_of_every_type_are_spelt(graph):
         Chain()
         .color_matrix(np.arange(16).reshape(4, 4), name="m")
         .scale(width=np.int64(8), method="area", enable=False)
-        .contrast("1@0s linear 2@1s")
+        .contrast("1@0s linear 2@1s", enable_branch=False)
     )
     made = graph(chain)
     assert made.get("m", "color_matrix") == list(range(16))
     assert "width=8:method=area:enable=false" in made.text
     assert "linear" in made.text
+    assert made.get("contrast", "enable_branch") == [0]
 
 
 def test_a_shader_is_a_string_or_a_path(graph, noise, tmp_path):

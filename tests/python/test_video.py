@@ -98,6 +98,12 @@ def test_a_filtered_video_keeps_its_sound_and_times(graph, clip, tmp_path):
     assert pixweld.Video(out).frame_rate == 20
 
 
+def test_max_pixels_is_the_largest_frame_that_is_read(clip):
+    assert next(pixweld.Video(clip, max_pixels=34 * 18)).width == 34
+    with pytest.raises(errors.LimitError, match="34x18"):
+        pixweld.Video(clip, max_pixels=34 * 18 - 1)
+
+
 def test_arrays_become_a_video(tmp_path):
     colour = np.full((16, 16, 3), [200, 100, 50], np.uint8)
     pixweld.write_video(tmp_path / "flat.mp4", [colour] * 3, frame_rate=Fraction(30000, 1001))

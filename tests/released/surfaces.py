@@ -1,5 +1,6 @@
 """What programs and stored files can depend on, as facts. Run this to pin the new ones."""
 
+import dataclasses
 import inspect
 import json
 import os
@@ -81,6 +82,10 @@ def filters():
 
 def signature_of(name, function):
     yield name
+    if dataclasses.is_dataclass(function):  # Users read these, and do not make them.
+        fields = (field.name for field in dataclasses.fields(function))
+        yield from (f"{name}.{field}" for field in fields if not field.startswith("_"))
+        return
     try:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):

@@ -46,7 +46,7 @@ public sealed class PixweldEffect(Func<string> graphText, ContextOptions options
     {
         try
         {
-            render!.Compute(rectangle, FrameOf(destination));
+            render!.RenderRegion(rectangle, FrameOf(destination));
         }
         catch (OperationCanceledException) when (IsCancelRequested)
         {

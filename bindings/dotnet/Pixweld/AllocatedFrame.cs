@@ -10,24 +10,24 @@ public sealed unsafe class AllocatedFrame : Frame, IDisposable
 {
     private readonly Pixels pixels;
 
-    public AllocatedFrame(Context context, FrameInfo info, FrameLocation location = FrameLocation.Host)
+    public AllocatedFrame(Context context, FrameInfo info, FrameMemory memory = FrameMemory.Host)
         : base(info)
     {
         ArgumentNullException.ThrowIfNull(context);
-        ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)location, (uint)FrameLocation.Device, nameof(location));
-        Location = location;
+        ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)memory, (uint)FrameMemory.Device, nameof(memory));
+        Memory = memory;
         using var loan = new Loan();
         using var kept = new Loan();
         pxw_frame* frame = kept.Copy(info.Lend(loan));
-        frame->memory = location;
+        frame->memory = memory;
         context.Callbacks.Check(Native.pxw_frame_alloc(kept.Use(context.Handle), frame));
         pixels = new(new(nameof(AllocatedFrame), frame, &Free, kept));
     }
 
     private AllocatedFrame(AllocatedFrame other, FrameInfo info) : base(info) =>
-        (pixels, Location) = (other.pixels, other.Location);
+        (pixels, Memory) = (other.pixels, other.Memory);
 
-    public FrameLocation Location { get; }
+    public FrameMemory Memory { get; }
 
     /// <summary>The same pixels under other tags, such as the next time. They go when this frame does.</summary>
     public Frame WithInfo(FrameInfo info)
@@ -44,7 +44,7 @@ public sealed unsafe class AllocatedFrame : Frame, IDisposable
     /// </summary>
     public Span<byte> GetPlane(int index, out int rowStride)
     {
-        if (Location != FrameLocation.Host)
+        if (Memory != FrameMemory.Host)
         {
             throw new InvalidOperationException("The frame is on the device: use Context.Copy.");
         }

@@ -29,11 +29,12 @@ public enum Status
 
 public enum DeviceKind { Gpu = 1, SoftwareGpu = 2, Cpu = 3 }
 
+// Not LogLevel, which ASP.NET projects import unasked.
 public enum LogSeverity { Error = 1, Warning = 2, Info = 3, Debug = 4 }
 
 public enum TextForm { Text = 0, Json = 1, Dot = 2, Source = 3 }
 
-public enum FrameLocation { Host = 0, Device = 1 }
+public enum FrameMemory { Host = 0, Device = 1 }
 
 /// <summary>
 /// A whole format, or else one channel order, one sample type and perhaps <see cref="Planar"/>,

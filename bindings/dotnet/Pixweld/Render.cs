@@ -48,15 +48,15 @@ public sealed unsafe class Render : IDisposable
         handle = new(nameof(Render), render, &pxw_render_destroy, kept);
     }
 
-    /// <inheritdoc cref="Compute(Rectangle, IReadOnlyList{Frame})"/>
-    public void Compute(Rectangle region, Frame output) => Compute(region, [output]);
+    /// <inheritdoc cref="RenderRegion(Rectangle, IReadOnlyList{Frame})"/>
+    public void RenderRegion(Rectangle region, Frame output) => RenderRegion(region, [output]);
 
-    /// <inheritdoc cref="Compute(Rectangle, IReadOnlyList{Frame})"/>
-    public void Compute(Rectangle region, FrameSpan output)
+    /// <inheritdoc cref="RenderRegion(Rectangle, IReadOnlyList{Frame})"/>
+    public void RenderRegion(Rectangle region, FrameSpan output)
     {
         fixed (byte* pixels = output.View.Pixels)
         {
-            Compute(region, output.View.PinnedAt(pixels));
+            RenderRegion(region, output.View.PinnedAt(pixels));
         }
     }
 
@@ -65,7 +65,7 @@ public sealed unsafe class Render : IDisposable
     /// region is written, or else has the region's size.
     /// </summary>
     /// <exception cref="OperationCanceledException">The render has been cancelled.</exception>
-    public void Compute(Rectangle region, IReadOnlyList<Frame?> outputs)
+    public void RenderRegion(Rectangle region, IReadOnlyList<Frame?> outputs)
     {
         using var loan = new Loan();
         void* render = loan.Use(handle);

@@ -149,7 +149,7 @@ internal static class FrameTests
         using var context = new Context("opencl");
         using var graph = new Graph(context, "color_invert");
         FrameInfo info = Rgba(5, 3);
-        using AllocatedFrame host = new(context, info), device = new(context, info, FrameLocation.Device);
+        using AllocatedFrame host = new(context, info), device = new(context, info, FrameMemory.Device);
         byte[] pixels = Noise(60), back = new byte[60];
         Span<byte> plane = host.GetPlane(0, out int stride);
         for (int y = 0; y < 3; ++y)

@@ -174,7 +174,7 @@ internal static class GraphTests
         Try(graph => graph.Prepare([small.Info], region: corner), graph =>
         {
             using var render = new Render(graph, small, small.Info);
-            render.Compute(corner, Blank(small.Info));
+            render.RenderRegion(corner, Blank(small.Info));
         });
 
         static void Try(Action<Graph> prepare, Action<Graph> run)

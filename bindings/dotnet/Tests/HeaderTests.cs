@@ -17,7 +17,7 @@ internal static class HeaderTests
     private static readonly Dictionary<string, string> Prefixes = new()
     {
         ["Status"] = "(ERROR)?", ["DeviceKind"] = "DEVICE", ["LogSeverity"] = "LOG", ["TextForm"] = "FORM",
-        ["FrameLocation"] = "MEMORY", ["FrameFormat"] = "", ["AlphaForm"] = "ALPHA", ["ColorTransfer"] = "TRANSFER",
+        ["FrameMemory"] = "MEMORY", ["FrameFormat"] = "", ["AlphaForm"] = "ALPHA", ["ColorTransfer"] = "TRANSFER",
         ["ColorPrimaries"] = "PRIMARIES", ["YuvMatrix"] = "MATRIX", ["YuvRange"] = "RANGE", ["ChromaSiting"] = "SITING",
         ["FieldOrder"] = "FIELDS", ["ContextFlags"] = "CONTEXT", ["GraphFlags"] = "GRAPH",
     };

@@ -37,11 +37,11 @@ internal static class LifetimeTests
         var memory = new CountedMemory(Noise(Info.GetByteCount()));
         var gate = new Gate();
         var render = new Render(graph, new Frame(Info, memory.Memory), Info, new() { Progress = gate });
-        Task call = Task.Run(() => render.Compute(new(0, 0, 64, 64), Blank(Info)));
+        Task call = Task.Run(() => render.RenderRegion(new(0, 0, 64, 64), Blank(Info)));
         gate.AwaitArrival();
         render.Dispose();
         Equal(1, memory.Pins);
-        Throws<ObjectDisposedException>(() => render.Compute(new(0, 0, 1, 1), Blank(Info)), "Render");
+        Throws<ObjectDisposedException>(() => render.RenderRegion(new(0, 0, 1, 1), Blank(Info)), "Render");
         gate.Open();
         Throws<OperationCanceledException>(() => call.GetAwaiter().GetResult());
         Equal(0, memory.Pins);
@@ -73,7 +73,7 @@ internal static class LifetimeTests
         Render render = RenderOfDisposedObjects(log);
         Collect();
         byte[] output = new byte[4];
-        render.Compute(new(0, 0, 1, 1), new FrameSpan(Rgba(1, 1), output));
+        render.RenderRegion(new(0, 0, 1, 1), new FrameSpan(Rgba(1, 1), output));
         Same<byte>([254, 253, 252, 4], output);
         That(log.Lines.Any(line => line.Message.StartsWith("compiled", StringComparison.Ordinal)));
         render.Dispose();
@@ -91,7 +91,7 @@ internal static class LifetimeTests
             [
                 output => graph.Run(new Frame(Info, input), output),
                 output => Wait(graph.RunAsync(new Frame(Info, input), output)),
-                output => render.Compute(new(0, 0, 64, 64), output),
+                output => render.RenderRegion(new(0, 0, 64, 64), output),
             ];
             Task[] users = [.. uses.Select(use => Task.Factory.StartNew(() =>
             {
@@ -221,7 +221,7 @@ internal static class LifetimeTests
         Wait(graph.RunAsync(Blank(Info), new AllocatedFrame(context, Info), null, token));
         Render? render = null;
         render = new(graph, new Frame(Info, memory.Memory), Info, new() { Progress = new Reporter(_ => GC.KeepAlive(render)) }, token);
-        render.Compute(new(0, 0, 8, 8), Blank(Info));
+        render.RenderRegion(new(0, 0, 8, 8), Blank(Info));
         That(context.GetStats().BufferBytesLive > 0 && memory.Pins == 1);
         GC.KeepAlive(render);
     }

@@ -17,7 +17,7 @@ internal static class RenderTests
             int left = random.Next(50), top = random.Next(37);
             var region = new Rectangle(left, top, random.Next(1, 51 - left), random.Next(1, 38 - top));
             byte[] output = new byte[region.Width * region.Height];
-            render.Compute(region, new FrameSpan(Info with { Width = region.Width, Height = region.Height }, output));
+            render.RenderRegion(region, new FrameSpan(Info with { Width = region.Width, Height = region.Height }, output));
             Same([.. from y in Enumerable.Range(top, region.Height)
                      from x in Enumerable.Range(left, region.Width)
                      select (byte)Math.Min(input[y * 50 + 49 - x] + 51, 255)], output);
@@ -39,9 +39,9 @@ internal static class RenderTests
         double share = 0;
         var options = new RenderOptions { Region = new(10, 10, 20, 20), Progress = new Reporter(done => share = done) };
         using var render = new Render(graph, Blank(Info), Info, options);
-        render.Compute(new(10, 10, 20, 5), Blank(Info));
+        render.RenderRegion(new(10, 10, 20, 5), Blank(Info));
         Equal(0.25, share);
-        render.Compute(new(10, 15, 20, 15), Blank(Info));
+        render.RenderRegion(new(10, 15, 20, 15), Blank(Info));
         Equal(1, share);
     }
 
@@ -52,15 +52,15 @@ internal static class RenderTests
         var gate = new Gate();
         byte[] output = new byte[Info.GetByteCount()];
         using var render = new Render(graph, Blank(Info), Info, new() { Progress = gate }, source.Token);
-        void Compute() => render.Compute(Whole, new Frame(Info, output));
-        Task call = Task.Run(Compute);
+        void RenderRegion() => render.RenderRegion(Whole, new Frame(Info, output));
+        Task call = Task.Run(RenderRegion);
         gate.AwaitArrival();
         source.Cancel();
         gate.Open();
         Equal(source.Token, Throws<OperationCanceledException>(() => call.GetAwaiter().GetResult()).CancellationToken);
         That(output.Count(level => level != 0) <= 16 * 16);
         Array.Clear(output);
-        Throws<OperationCanceledException>(Compute);
+        Throws<OperationCanceledException>(RenderRegion);
         Same<byte>([0], output.Distinct());
     }
 
@@ -68,9 +68,9 @@ internal static class RenderTests
     {
         using var graph = new Graph(Cpu, "color_invert");
         using var render = new Render(graph, Blank(Info), Info, new() { Progress = new Reporter(_ => throw new TimeoutException()) });
-        Throws<PixweldException>(() => render.Compute(new(40, 0, 11, 1), Blank(Info)), "region");
-        Throws<PixweldException>(() => render.Compute(new(0, 0, 5, 5), Blank(Info with { Width = 4, Height = 5 })), "4x5");
-        Throws<ArgumentException>(() => render.Compute(Whole, new FrameSpan(Info, new byte[100])), "1850 bytes");
-        Throws<TimeoutException>(() => render.Compute(Whole, Blank(Info)));
+        Throws<PixweldException>(() => render.RenderRegion(new(40, 0, 11, 1), Blank(Info)), "region");
+        Throws<PixweldException>(() => render.RenderRegion(new(0, 0, 5, 5), Blank(Info with { Width = 4, Height = 5 })), "4x5");
+        Throws<ArgumentException>(() => render.RenderRegion(Whole, new FrameSpan(Info, new byte[100])), "1850 bytes");
+        Throws<TimeoutException>(() => render.RenderRegion(Whole, Blank(Info)));
     }
 }

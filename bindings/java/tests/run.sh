@@ -23,7 +23,7 @@ javac -cp "$out/android:$junit" -encoding UTF-8 -Xlint:all,-try -Werror -d "$out
 
 # All that tests/released has pinned must remain. PIXWELD_PIN=1 adds what is new.
 pinned=tests/released/pinned/java.txt
-find "$out/android/pixweld" -name '*.class' -print0 | sort -z | xargs -0 javap -protected -constants |
+find "$out/android/pixweld" -maxdepth 1 -name '*.class' -print0 | sort -z | xargs -0 javap -protected -constants |
     awk '/ \{$/ { shown = /^public/; name = $0; sub(/.*(class|interface) /, "", name); sub(/[ <].*/, "", name) }
          shown && /[;{]$/ { sub(/^ +/, ""); sub(/ native /, " "); sub(/ synchronized /, " "); print name ": " $0 }' |
     sort -u >"$out/members"

@@ -9,7 +9,9 @@ namespace {
 
 using Image = detail::Handle<pxw_image, pxw_image_destroy>;
 
-nb::list decode(const HeldContext& on, const std::vector<nb::bytes>& files) {
+nb::list decode(const HeldContext& on, const std::vector<nb::bytes>& files, uint64_t max_pixels) {
+    pxw_image_read_desc desc = PXW_INIT(pxw_image_read_desc);
+    desc.max_pixels = max_pixels;
     std::vector<const void*> starts;
     std::vector<size_t> sizes;
     for (const nb::bytes& file : files) {
@@ -20,7 +22,7 @@ nb::list decode(const HeldContext& on, const std::vector<nb::bytes>& files) {
     without_gil([&] {
         std::vector<pxw_image*> made(files.size());
         check(pxw_image_decode(on.context->get(), starts.data(), sizes.data(),
-                               static_cast<uint32_t>(files.size()), nullptr, made.data()));
+                               static_cast<uint32_t>(files.size()), &desc, made.data()));
         images = std::vector<Image>(made.begin(), made.end());
         for (const Image& image : images) {
             if (pxw_image_has_more(image.get()) != 0) {
@@ -51,7 +53,7 @@ void write_image(const nb::bytes& path, const HeldFrame& held, uint32_t quality,
 } // namespace
 
 void bind_images(nb::module_& module) {
-    module.def("decode", decode);
+    module.def("decode", decode, nb::arg("on"), nb::arg("files"), nb::arg("max_pixels") = 0);
     module.def("write_image", write_image);
 }
 

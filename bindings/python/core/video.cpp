@@ -175,7 +175,8 @@ struct HeldReader {
 
 std::unique_ptr<HeldReader> open_source(const nb::bytes& location,
                                         const std::vector<std::string>& options, double start,
-                                        double duration, const HeldFrame& raw, Fraction rate) {
+                                        double duration, const HeldFrame& raw, Fraction rate,
+                                        uint64_t max_pixels) {
     const std::vector<const char*> list = option_list(options);
     pxw_source_desc desc = PXW_INIT(pxw_source_desc);
     desc.location = location.c_str();
@@ -186,6 +187,7 @@ std::unique_ptr<HeldReader> open_source(const nb::bytes& location,
     desc.width = raw.frame.width;
     desc.height = raw.frame.height;
     desc.format = raw.frame.format;
+    desc.max_pixels = max_pixels;
     desc.frame_rate = {rate.first, rate.second};
     auto held = std::make_unique<HeldReader>();
     without_gil([&] { held->reader.emplace(desc); });

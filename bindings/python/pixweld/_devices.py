@@ -4,27 +4,29 @@ import os
 import sys
 import threading
 import warnings
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from . import _core
 from .errors import DeviceError
 
 ON_CPU = ("cpu", "reference")
+BEST_ON_CPU = "_best_on_cpu"  # In place of a back end's name, within the package.
 
 
-class Device(NamedTuple):
+@dataclass(frozen=True)
+class Device:
     """`problem` says why a back end cannot be used, and is empty for a device that can."""
 
     backend: str
-    number: int
+    index: int
     name: str
     is_gpu: bool
     problem: str
 
     @classmethod
     def _of(cls, described: tuple[str, int, str, int, str]) -> "Device":
-        backend, number, name, kind, problem = described
-        return cls(backend, number, name, kind == 1, problem)
+        backend, index, name, kind, problem = described
+        return cls(backend, index, name, kind == 1, problem)
 
 
 class Process:
@@ -45,8 +47,8 @@ class Process:
 
     def _open(self, backend: str, device: str, threads: int) -> _core.Context:
         if backend == "auto" and self.inherits_drivers and not device:
-            return self.context("host", threads=threads)
-        if backend == "host":
+            return self.context(BEST_ON_CPU, threads=threads)
+        if backend == BEST_ON_CPU:
             try:
                 return self.context("cpu", threads=threads)
             except DeviceError as error:

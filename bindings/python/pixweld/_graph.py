@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from . import _core, _devices, _inputs
 from ._arrays import ON_HOST
 from ._call import Call, setting
-from ._result import Result, read_found
+from ._result import Result, read_results
 from ._steps import Steps, text_of
 from .errors import FrameError
 
@@ -36,7 +36,7 @@ class Graph:
             source: Graph text or JSON, the Path of a file of either, or a Chain for each output.
             backend: "vulkan", "cuda", "opencl", "gles", "gles30", "cpu" or "reference". "auto" is
                 "cuda" for arrays on a GPU, and for the rest the best GPU, or else "cpu".
-            device: Its number within the back end, or a part of its name.
+            device: Its index within the back end, or a part of its name.
             threads: For work on the CPU. 0 is all cores.
             compat_gpuimage: Restores GPUImage's quirks.
         """
@@ -140,10 +140,10 @@ class Graph:
         made, call, ticket = self._run(inputs, **options)
         if ticket is None:
             return Result(tuple(made), [], [], None)
-        found = read_found(ticket, call.count)
+        results = read_results(ticket, call.count)
         is_one = call.grouping == "one"
         look = (not is_one, *call.look(options.get("order")))
-        return Result(tuple(made), found[0] if is_one else found, ticket.pass_ms(), look)
+        return Result(tuple(made), results[0] if is_one else results, ticket.pass_ms(), look)
 
     def explain(self, *inputs: Any, to: str | None = None, **options: Any) -> str:
         """Tells the passes that one picture would take. `options` are `layout` and `order`."""

@@ -8,10 +8,11 @@ from typing import Any
 
 from . import _core, _formats, _inputs
 from ._arrays import ON_HOST
+from ._devices import BEST_ON_CPU
 from ._frame import Frame
 from ._graph import Graph
 from ._outputs import NewOutput
-from .errors import FileError, FrameError
+from .errors import FileError, FrameError, LimitError
 
 File = str | os.PathLike[str]
 DROP_OPAQUE_ALPHA, DETECT_GRAY = 2, 4  # As in <pixweld/media.h>.
@@ -24,7 +25,7 @@ def _copier(backend: str) -> Graph:
 
 def converter(picture: Any) -> Graph:
     """A graph that only copies, and opens no GPU for a picture that is not on one."""
-    return _copier("host" if _inputs.gpu_of(picture) == ON_HOST else "cuda")
+    return _copier(BEST_ON_CPU if _inputs.gpu_of(picture) == ON_HOST else "cuda")
 
 
 def _copy(copier: _core.Graph, source: _core.Frame, form: _inputs.Form, to: str | None) -> Frame:
@@ -35,16 +36,25 @@ def _copy(copier: _core.Graph, source: _core.Frame, form: _inputs.Form, to: str 
     return Frame._of(output.data, shape, output.layout, form.duration)
 
 
-def read_image(file: File | bytes) -> Frame:
-    """Reads a PNG, JPEG, WebP or TIFF file, or its bytes, upright and with its colour profile."""
+def checked_max_pixels(limit: int) -> int:
+    if limit < 1:
+        raise ValueError(f"max_pixels is {limit}: give 1 or more")
+    return int(min(limit, 2**63))
+
+
+def read_image(file: File | bytes, *, max_pixels: int = 2**28) -> Frame:
+    """Reads a PNG, JPEG, WebP or TIFF file, or its bytes, upright and with its colour profile.
+
+    A picture of more than `max_pixels` is a LimitError, and is not decoded.
+    """
     data = file if isinstance(file, bytes) else Path(file).read_bytes()
     context, graph = converter(None)._engine(ON_HOST)
     try:
-        frames, (form,), _ = _inputs.read(data, None, None, context)
-    except FileError as error:
+        (decoded,) = _core.decode(context, [data], checked_max_pixels(max_pixels))
+    except (FileError, LimitError) as error:
         reason = str(error).removeprefix("file 0: ")
-        raise FileError(reason if isinstance(file, bytes) else f"{file}: {reason}") from None
-    return _copy(graph, frames[0], form, None)
+        raise type(error)(reason if isinstance(file, bytes) else f"{file}: {reason}") from None
+    return _copy(graph, decoded, _inputs.of_decoded(decoded, None).forms[0], None)
 
 
 def on_host(picture: Any, layout: str | None = None, order: str | None = None) -> Frame:

@@ -60,7 +60,7 @@ def read(value: Any, layout: str | None, order: str | None, context: _core.Conte
     result = Input([], [], "list")
     for item in value:
         is_file = isinstance(item, ENCODED)
-        one = _of_decoded(next(decoded), order) if is_file else read(item, layout, order, context)
+        one = of_decoded(next(decoded), order) if is_file else read(item, layout, order, context)
         if one.grouping != "one":
             raise TypeError("a batch is a list of pictures, and not of batches")
         result.frames.extend(one.frames)
@@ -73,7 +73,7 @@ def _read_one(value: Any, layout: str | None, order: str | None, context: _core.
         if isinstance(value, Frame):
             return _of_frame(value)
         if isinstance(value, ENCODED):
-            return _of_decoded(_core.decode(context, [bytes(value)])[0], order)
+            return of_decoded(_core.decode(context, [bytes(value)])[0], order)
         if is_pillow(value):
             return _of_pillow(value)
     return _of_array(value, layout, order)
@@ -101,7 +101,7 @@ def _of_frame(frame: Frame) -> Input:
     return Input([frame._bind()], [form], "one")
 
 
-def _of_decoded(frame: _core.Frame, order: str | None) -> Input:
+def of_decoded(frame: _core.Frame, order: str | None) -> Input:
     own = frame.format & _formats.ORDER_MASK
     wanted = order_of(_formats.describe(frame.format).channels, order)
     form = Form(layout="hw" if own == _formats.GRAY else "hwc", order=wanted)

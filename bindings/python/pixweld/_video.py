@@ -10,7 +10,7 @@ from typing import Any
 
 from . import _core, _formats, _inputs, _layouts
 from ._frame import Frame, Seconds, from_ratio, to_ratio
-from ._images import File, converter
+from ._images import File, checked_max_pixels, converter
 from ._outputs import NewOutput
 from .errors import FrameError
 
@@ -39,6 +39,7 @@ class Video:
         format: str | None = None,
         frame_rate: Seconds | None = None,
         options: Mapping[str, object] | None = None,
+        max_pixels: int = 2**28,
     ) -> None:
         """
         Args:
@@ -47,10 +48,12 @@ class Video:
             duration: 0 is to the end.
             size: With `format` and `frame_rate`, what raw frames are, or a camera's mode.
             options: For FFmpeg's demuxer or protocol.
+            max_pixels: A larger frame is a LimitError.
         """
         raw = _core.Frame(*size, _core.parse_format(format) if format else 0)
+        place, limit = os.fsencode(location), checked_max_pixels(max_pixels)
         self._source = _core.open_source(
-            os.fsencode(location), _listed(options), start, duration, raw, to_ratio(frame_rate)
+            place, _listed(options), start, duration, raw, to_ratio(frame_rate), limit
         )
         rate, self.duration = self._source.info()
         self.frame_rate = Fraction(*rate)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ._devices import BEST_ON_CPU
 from ._graph import Graph
 from ._images import filter_file
 from .errors import Error
@@ -97,7 +98,8 @@ def _in_actors(
     if graph._output_count != 1:
         raise ValueError(f"a stage has one output, and this graph has {graph._output_count}")
     # Only CUDA heeds the GPU that Ray assigns.
-    graph = graph._with_defaults("cuda" if num_gpus else "host", max(1, math.floor(num_cpus)))
+    backend = "cuda" if num_gpus else BEST_ON_CPU
+    graph = graph._with_defaults(backend, max(1, math.floor(num_cpus)))
     options.setdefault("compute", ray.data.ActorPoolStrategy(size=actors))
     return dataset.map_batches(
         stage,

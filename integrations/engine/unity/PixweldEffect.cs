@@ -204,7 +204,7 @@ public sealed class PixweldEffect : MonoBehaviour
     {
         public uint size, kind;
         public ulong handle;
-        public uint flags, width, height, format, alpha, transfer, vulkanLayout;
+        public uint flags, width, height, format, alpha, transfer, primaries, vulkanLayout;
     }
 
     [DllImport(Library)] static extern IntPtr pxw_engine_get_event_function();

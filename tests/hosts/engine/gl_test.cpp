@@ -129,6 +129,19 @@ TEST_F(GlEngine, EarlierFramesOutlastAValueButNotAReset) {
     release(effect);
 }
 
+TEST_F(GlEngine, TexturesOfOtherPrimariesAreConverted) {
+    app::Bytes texels;
+    for (size_t i = 0; i < size_t{width} * height; ++i) {
+        texels.insert(texels.end(), {200, 100, 50, 255});
+    }
+    pxw_effect_texture wide = texture(texels);
+    wide.primaries = PXW_PRIMARIES_DISPLAY_P3;
+    target.primaries = PXW_PRIMARIES_BT709;
+    const pxw_effect effect = create_effect("null");
+    EXPECT_NEAR(level_of(effect, queue_frame(effect, wide, target)), 215, 1);
+    release(effect);
+}
+
 TEST_F(GlEngine, TheGameLearnsOfBadTextAtOnceAndOfAFailedFrameByPolling) {
     EXPECT_FAILS(create_effect("sepiaa"), PXW_ERROR_GRAPH, "did you mean 'sepia'");
     const pxw_effect effect = create_effect("color_invert");

@@ -154,7 +154,7 @@ internal unsafe struct pxw_frame
     public int width, height;
     public FrameFormat format;
     public Planes planes;
-    public FrameLocation memory;
+    public FrameMemory memory;
     public void* buffer, external, on_strip, strip_user;
     public AlphaForm alpha;
     public ColorTransfer transfer;

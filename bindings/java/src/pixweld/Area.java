@@ -2,7 +2,7 @@ package pixweld;
 
 import java.util.Arrays;
 
-/** A rectangle of pixels, counted from the top left. */
+/** A rectangle of pixels, counted from the top left. Android has taken the name Rect. */
 public final class Area {
     public final int x, y, width, height;
 

@@ -176,8 +176,17 @@ public final class Frame {
         return Tags.Range.values()[(int) words[RANGE]];
     }
 
-    public Tags.Siting siting() {
+    public Tags.Siting chromaSiting() {
         return Tags.Siting.values()[(int) words[SITING]];
+    }
+
+    public Tags.FieldOrder fieldOrder() {
+        return Tags.FieldOrder.values()[(int) words[FIELD_ORDER]];
+    }
+
+    /** As in EXIF: 1 to 8, or 0 for upright. */
+    public int orientation() {
+        return (int) words[ORIENTATION];
     }
 
     public Frame with(Tags.Alpha alpha) {

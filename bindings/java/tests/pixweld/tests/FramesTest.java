@@ -189,6 +189,15 @@ public final class FramesTest {
                 whole.with(Tags.Matrix.BT2020).crop(new Area(0, 0, 2, 2)).matrix());
     }
 
+    @Test
+    public void aFrameTellsItsTags() {
+        Frame frame = Frame.shape(4, 2, Format.NV12).with(Tags.Siting.CENTER)
+                .with(Tags.FieldOrder.BOTTOM_FIRST).withRotation(90, false);
+        assertEquals(Tags.Siting.CENTER, frame.chromaSiting());
+        assertEquals(Tags.FieldOrder.BOTTOM_FIRST, frame.fieldOrder());
+        assertEquals(6, frame.orientation());
+    }
+
     private static byte[] pairs(byte[] first, byte[] second) {
         byte[] pairs = new byte[2 * first.length];
         for (int i = 0; i < pairs.length; i++) {
