@@ -53,8 +53,9 @@ constexpr const char* completion_examples = R"(Examples:
 Size parse_size(std::string_view text) {
     const size_t cross = text.find_first_of("xX");
     Size size = {};
-    if (cross == std::string_view::npos || !parse_number(text.substr(0, cross), size.width) ||
-        !parse_number(text.substr(cross + 1), size.height)) {
+    if (cross == std::string_view::npos ||
+        !pxw::os::read_number(text.substr(0, cross), size.width) ||
+        !pxw::os::read_number(text.substr(cross + 1), size.height)) {
         fail_usage("--size: '{}' is not WIDTHxHEIGHT, such as 1920x1080", text);
     }
     if (size.width == 0 || size.height == 0) {
@@ -74,7 +75,7 @@ uint64_t parse_memory(const std::string& text) {
     for (const std::string letter : {"k", "m", "g", "t"}) {
         scale *= 1024;
         if ((unit == letter || unit == letter + "b" || unit == letter + "ib") &&
-            parse_number(std::string_view(text).substr(0, end), number) &&
+            pxw::os::read_number(std::string_view(text).substr(0, end), number) &&
             number * scale >= least && number * scale <= most) {
             return static_cast<uint64_t>(number * scale);
         }
@@ -87,7 +88,7 @@ pxw_rect parse_region(const std::string& text) {
     std::array<uint32_t, 4> numbers{};
     for (size_t i = 0; i < numbers.size(); ++i) {
         if (parts.size() != numbers.size() ||
-            !parse_number(CLI::detail::trim_copy(parts[i]), numbers[i])) {
+            !pxw::os::read_number(CLI::detail::trim_copy(parts[i]), numbers[i])) {
             fail_usage("--region: '{}' is not X,Y,WIDTH,HEIGHT, such as 100,50,640,480", text);
         }
     }

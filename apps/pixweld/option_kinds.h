@@ -1,9 +1,9 @@
 // The kinds of value that options take.
 #pragma once
 
+#include "../../src/os/parse_number.h"
 #include "errors.h"
 #include "options.h"
-#include "parse_number.h"
 
 #include <CLI/CLI.hpp>
 
@@ -38,7 +38,7 @@ template <typename T>
 CLI::Option* add_number(CLI::App& app, const char* name, T& number, std::type_identity_t<T> most,
                         const char* help) {
     const auto store = [name, &number, most](const CLI::results_t& texts) {
-        if (!parse_number(texts.front(), number) || number < 1 || number > most) {
+        if (!pxw::os::read_number(texts.front(), number) || number < 1 || number > most) {
             fail_usage("{}: '{}' is not a whole number from 1 to {}", name, texts.front(), most);
         }
         return true;

@@ -1,8 +1,8 @@
+#include "../../src/os/parse_number.h"
 #include "engine.h"
 #include "errors.h"
 #include "nearest_name.h"
 #include "param_values.h"
-#include "parse_number.h"
 #include "sheet_plan.h"
 
 #include <fmt/format.h>
@@ -112,8 +112,9 @@ std::vector<std::string> values_in_range(const NodeParam& swept, std::string_vie
     double first = 0;
     double last = 0;
     // 0...1 would be read as 0 to 0.1.
-    if (text.substr(dots).starts_with("...") || !parse_number(text.substr(0, dots), first) ||
-        !parse_number(text.substr(dots + 2), last) || !std::isfinite(last - first)) {
+    if (text.substr(dots).starts_with("...") ||
+        !pxw::os::read_number(text.substr(0, dots), first) ||
+        !pxw::os::read_number(text.substr(dots + 2), last) || !std::isfinite(last - first)) {
         fail_usage("--sweep: '{}' is not a range of numbers, such as 0.5..2", text);
     }
     return spaced_values(swept.param, first, last, steps);

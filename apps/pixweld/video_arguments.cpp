@@ -13,7 +13,7 @@ std::optional<double> parse_time(std::string_view text) {
     for (int fields = 0; fields < 3; ++fields) {
         const size_t colon = text.find(':');
         double part = 0;
-        if (!parse_number(text.substr(0, colon), part) || !(part >= 0)) {
+        if (!pxw::os::read_number(text.substr(0, colon), part) || !(part >= 0)) {
             break;
         }
         seconds = 60 * seconds + part;
@@ -48,10 +48,10 @@ void add_fraction(CLI::App& app, const char* name, pxw_fraction& fraction, const
         pxw_fraction read = {0, 1000};
         double decimal = 0;
         if (slash != std::string_view::npos) {
-            const bool is_whole = parse_number(text.substr(0, slash), read.numerator) &&
-                                  parse_number(text.substr(slash + 1), read.denominator);
+            const bool is_whole = pxw::os::read_number(text.substr(0, slash), read.numerator) &&
+                                  pxw::os::read_number(text.substr(slash + 1), read.denominator);
             read = is_whole ? read : pxw_fraction{};
-        } else if (parse_number(text, decimal) && decimal > 0 && decimal <= 1e6) {
+        } else if (pxw::os::read_number(text, decimal) && decimal > 0 && decimal <= 1e6) {
             read.numerator = std::llround(decimal * 1000);
         }
         if (std::min(read.numerator, read.denominator) < 1 ||

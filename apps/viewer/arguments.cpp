@@ -1,8 +1,9 @@
 #include "arguments.h"
 
+#include "../../src/os/parse_number.h"
+
 #include <CLI/CLI.hpp>
 
-#include <charconv>
 #include <cmath>
 
 namespace viewer {
@@ -11,10 +12,10 @@ namespace {
 /// Two positive whole numbers with `separator` between them.
 std::optional<std::pair<uint32_t, uint32_t>> pair_in(const std::string& text, char separator) {
     std::pair<uint32_t, uint32_t> pair;
-    const char* end = text.data() + text.size();
-    const char* middle = std::from_chars(text.data(), end, pair.first).ptr;
-    const bool is_whole =
-        *middle == separator && std::from_chars(middle + 1, end, pair.second).ptr == end;
+    const size_t middle = text.find(separator);
+    const bool is_whole = middle != std::string::npos &&
+                          pxw::os::read_number(text.substr(0, middle), pair.first) &&
+                          pxw::os::read_number(text.substr(middle + 1), pair.second);
     return is_whole && pair.first != 0 && pair.second != 0 ? std::optional(pair) : std::nullopt;
 }
 
@@ -38,8 +39,7 @@ pxw_fraction rate_in(const std::string& text) {
     }
     constexpr int64_t thousand = 1000;
     double rate = 0;
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, rate).ptr != end || !(rate >= 0.001 && rate <= 1e6)) {
+    if (!pxw::os::read_number(text, rate) || !(rate >= 0.001 && rate <= 1e6)) {
         throw CLI::ValidationError("--rate",
                                    "'" + text + "' is not a rate, such as 25 or 30000/1001");
     }

@@ -1,8 +1,8 @@
 #include "core/excerpt.h"
-#include "core/parse_number.h"
 #include "core/saved_text.h"
 #include "dialects/design.h"
 #include "glsl/tokens.h"
+#include "os/parse_number.h"
 
 #include <nlohmann/json.hpp>
 
@@ -47,7 +47,7 @@ std::optional<double> number_in(const Json& value) {
     if (text == "true" || text == "false") {
         return text == "true" ? 1 : 0;
     }
-    const std::optional<double> number = parse_number<double>(text);
+    const std::optional<double> number = os::parse_number<double>(text);
     return number && std::isfinite(*number) ? number : std::nullopt;
 }
 

@@ -1,5 +1,5 @@
-#include "core/parse_number.h"
 #include "dialects/design.h"
+#include "os/parse_number.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +13,7 @@ std::optional<double> read_literal(std::string_view text) {
     }
     text.remove_prefix(text.starts_with('+') ? 1 : 0);
     text.remove_suffix(text.ends_with('f') ? 1 : 0);
-    const auto number = parse_number<double>(text);
+    const auto number = os::parse_number<double>(text);
     return number && std::isfinite(*number) ? number : std::nullopt;
 }
 

@@ -1,8 +1,8 @@
 #include "glsl/doc_comments.h"
 
-#include "core/parse_number.h"
 #include "glsl/size_limits.h"
 #include "glsl/tokens.h"
+#include "os/parse_number.h"
 
 #include <algorithm>
 #include <charconv>
@@ -93,7 +93,7 @@ Tag flag_tag(std::string_view start, bool& flag) {
 }
 
 double read_number(Location where, std::string_view text) {
-    const auto number = parse_number<double>(text);
+    const auto number = os::parse_number<double>(text);
     if (!number || std::isnan(*number)) {
         refuse(where, "'{}' in a tag is not a number", text);
     }

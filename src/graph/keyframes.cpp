@@ -1,10 +1,10 @@
 #include "graph/keyframes.h"
 
 #include "core/error.h"
+#include "os/parse_number.h"
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 namespace pxw::graph {
@@ -28,8 +28,8 @@ std::string_view take_word(std::string_view& text) {
 
 double parse_seconds(std::string_view word) {
     double seconds = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), seconds);
-    if (error != std::errc() || word.substr(end - word.data()) != "s" || !std::isfinite(seconds)) {
+    if (!word.ends_with('s') || !os::read_number(word.substr(0, word.size() - 1), seconds) ||
+        !std::isfinite(seconds)) {
         fail(PXW_ERROR_PARAMETER, "'{}' is not a time in seconds, such as 2.5s", word);
     }
     return seconds;

@@ -44,8 +44,8 @@ public:
         }
         first_ = frames_before(desc.start);
         // A start between two frames needs a finer time base.
-        const int64_t fine_ticks =
-            std::min<int64_t>(1000, INT32_MAX / header_.frame_rate.numerator);
+        const auto [frames, seconds] = header_.frame_rate;
+        const int64_t fine_ticks = std::min<int64_t>(1000, INT32_MAX / std::max(frames, seconds));
         lead_ = std::llround(
             (static_cast<double>(first_) - desc.start * to_double(header_.frame_rate)) *
             static_cast<double>(fine_ticks));
@@ -68,8 +68,10 @@ public:
         info.container = is_y4m_ ? "y4m" : "raw";
         info.frame_rate = header_.frame_rate;
         info.time_base = in_seconds(1);
-        info.duration =
-            expected_end_ > first_ ? to_double(time_of(expected_end_)) : settings_.desc.duration;
+        info.duration = expected_end_ > first_
+                            ? static_cast<double>(expected_end_) / to_double(header_.frame_rate) -
+                                  settings_.desc.start
+                            : settings_.desc.duration;
         return info;
     }
 

@@ -1,7 +1,8 @@
 #include "y4m.h"
 
+#include "../os/parse_number.h"
+
 #include <algorithm>
-#include <charconv>
 
 namespace pxw::media {
 namespace {
@@ -40,8 +41,7 @@ template <typename Test> const Y4mColors* find_y4m_colors(const Test& test) {
 
 uint32_t y4m_number(std::string_view text, std::string_view word) {
     int32_t number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size() || number < 0) {
+    if (!os::read_number(text, number) || number < 0) {
         fail(PXW_ERROR_FILE, "the Y4M header is damaged at '{}'", word);
     }
     return number;

@@ -1,7 +1,7 @@
 #include "tables/lines.h"
 
-#include "core/parse_number.h"
 #include "core/saved_text.h"
+#include "os/parse_number.h"
 
 #include <algorithm>
 #include <cmath>
@@ -20,7 +20,7 @@ constexpr char in_capitals(char c) {
 /// Nothing unless the whole word is one. It may be infinite or NaN.
 std::optional<double> as_number(std::string_view word) {
     word.remove_prefix(word.starts_with('+') && !word.starts_with("+-") ? 1 : 0);
-    return parse_number<double>(word);
+    return os::parse_number<double>(word);
 }
 
 } // namespace

@@ -1,9 +1,10 @@
 #include "document/values.h"
 
+#include "../../../src/os/parse_number.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace viewer {
@@ -19,8 +20,7 @@ std::optional<double> parse_number(const pxw_param_info& param, std::string_view
         return word == "true" ? 1 : 0;
     }
     double number = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(number) ||
+    if (!pxw::os::read_number(word, number) || !std::isfinite(number) ||
         (param.choice_count != 0 && (number < 0 || number >= param.choice_count))) {
         return std::nullopt;
     }

@@ -3,9 +3,9 @@
 #include "backends/gles30/commands.h"
 #include "backends/gles30/draw_kernel.h"
 #include "core/error.h"
+#include "os/parse_number.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 
 namespace pxw::backend {
@@ -18,9 +18,7 @@ uint64_t chosen_texture_side() {
     const char* const variable = std::getenv("PIXWELD_GL_TEXTURE_SIZE");
     const std::string_view text = variable != nullptr ? variable : "";
     uint64_t side = UINT64_MAX;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), side);
-    if (!text.empty() &&
-        (error != std::errc() || end != text.data() + text.size() || side < least)) {
+    if (!text.empty() && (!os::read_number(text, side) || side < least)) {
         fail(PXW_ERROR_NO_DEVICE, "PIXWELD_GL_TEXTURE_SIZE is '{}', not a number from {} up", text,
              least);
     }

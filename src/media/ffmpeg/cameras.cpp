@@ -1,5 +1,6 @@
 #include "cameras.h"
 
+#include "../../os/parse_number.h"
 #include "tags.h"
 #include "v4l2.h"
 
@@ -8,7 +9,6 @@ extern "C" {
 }
 
 #include <algorithm>
-#include <charconv>
 #include <sstream>
 
 namespace pxw::media::av {
@@ -19,13 +19,6 @@ constexpr std::string_view camera_prefix = "camera:";
 std::string camera_name(const SourceSettings& settings) {
     return settings.location.substr(
         settings.location.starts_with(camera_prefix) ? camera_prefix.size() : 0);
-}
-
-std::optional<size_t> camera_index(std::string_view name) {
-    size_t index = 0;
-    const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), index);
-    return error == std::errc() && end == name.data() + name.size() ? std::optional(index)
-                                                                    : std::nullopt;
 }
 
 /// What the driver logs when `option` is set. libavdevice has no function for these lists.
@@ -90,7 +83,7 @@ std::string select_avfoundation(const std::string& name, Options& options) {
 }
 
 std::string select_android(const std::string& name, Options& options) {
-    if (!camera_index(name)) {
+    if (!os::parse_number<size_t>(name)) {
         fail(PXW_ERROR_FILE, "Android's cameras have an index, and no name");
     }
     options.set_default("camera_index", name);
@@ -173,7 +166,7 @@ SourceSettings with_camera_named(SourceSettings settings) {
         return settings;
     }
     const std::vector<Camera> cameras = camera_system().list();
-    const std::optional<size_t> index = camera_index(name);
+    const std::optional<size_t> index = os::parse_number<size_t>(name);
     for (size_t i = 0; i < cameras.size(); ++i) {
         if (index ? *index == i : cameras[i].name == name || cameras[i].description == name) {
             settings.location = std::string(camera_prefix) + cameras[i].name;
