@@ -8,7 +8,7 @@ set_target_properties(bench_repeat PROPERTIES C_STANDARD 11)
 pixweld_warnings(bench_repeat)
 
 # These are built on request, as in: cmake --build build --target bench_tiles
-foreach(name tiles host_work long_graphs)
+foreach(name tiles host_work overlap long_graphs)
     add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.cpp)
     target_link_libraries(bench_${name} PRIVATE pixweld::pixweld Threads::Threads)
     pixweld_warnings(bench_${name})

@@ -112,7 +112,7 @@ std::set<int> levels_under_changes(const Context& context, uint32_t tile_side, i
 }
 
 TEST_P(Threads, ValuesSetTogetherFromAnotherThreadTakeEffectTogether) {
-    EXPECT_THAT(levels_under_changes(backend(), 0, 500), testing::ElementsAre(49, 151));
+    EXPECT_THAT(levels_under_changes(backend(), 0, 10'000), testing::ElementsAre(49, 151));
 }
 
 TEST_P(Threads, AllTilesOfAFrameHaveTheSameValues) {

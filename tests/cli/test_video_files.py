@@ -192,10 +192,10 @@ def test_a_cut_between_frames_keeps_their_times():
 
 
 def test_a_rate_stays_a_fraction():
-    Path("in.yuv").write_bytes(bytes(6 * 3000))
+    Path("in.yuv").write_bytes(bytes(6 * 108_000))
     run("-i in.yuv --size 2x2 --format i420 --rate 30000/1001 --effort 1 -f '' -o out.mp4")
     video = probe("out.mp4")["video"]
-    assert (video["avg_frame_rate"], video["duration"]) == ("30000/1001", "100.100000")
+    assert (video["avg_frame_rate"], video["duration"]) == ("30000/1001", "3603.600000")
 
 
 @shared_files

@@ -1,7 +1,7 @@
 file(GLOB target_sources CONFIGURE_DEPENDS *_target.cpp *_targets.cpp)
 add_library(fuzz_targets STATIC ${target_sources} checks.cpp exact_planes.cpp)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(fuzz_targets PUBLIC pixweld_media PRIVATE pixweld_tables)
+target_link_libraries(fuzz_targets PUBLIC pixweld_media PRIVATE pixweld_dialects pixweld_tables)
 if(NOT PIXWELD_FUZZ)
     target_compile_options(fuzz_targets PRIVATE -O0)
 endif()

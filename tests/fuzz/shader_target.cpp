@@ -1,4 +1,7 @@
-// An input is a shader, and after a form feed the file "part.glsl" that it may include.
+// An input is a shader, and after a form feed the file "part.glsl" that it may include, which
+// also stands for its vertex shader.
+#include "core/error.h"
+#include "dialects/dialects.h"
 #include "fuzz/checks.h"
 #include "fuzz/fields.h"
 #include "fuzz/targets.h"
@@ -28,14 +31,35 @@ void try_setting(pixweld::Graph& graph, const pxw_param_info& parameter) {
     accepts([&] { graph.set("mine", parameter.name, value); });
 }
 
+/// Called directly, since a context that reads a companion would read any path in the input.
+bool takes_vertex_shader(std::string_view source, std::string_view vertex) {
+    namespace dialects = pxw::dialects;
+    const auto companion = [&](std::string_view /*extension*/) {
+        return std::optional(pxw::glsl::NamedText{"mine.vs", std::string(vertex)});
+    };
+    try {
+        const std::optional<dialects::Dialect> dialect = dialects::recognise("mine.fs", source);
+        if (dialect) {
+            dialects::adapt(*dialect, {"mine.fs", source, companion,
+                                       [](std::string_view name) { return name == "amount"; }});
+        }
+        return dialect.has_value();
+    } catch (const pxw::Error& error) {
+        expect(error.status() == PXW_ERROR_FILTER || error.status() == PXW_ERROR_LIMIT,
+               std::string("a refusal, not: ") + error.what());
+        return false;
+    }
+}
+
 } // namespace
 
 bool shader_header(std::string_view input) {
     const std::string source(take_until(input, '\f'));
+    const bool is_a_pair = !input.empty() && takes_vertex_shader(source, input);
     write_file(scratch_folder() / "include/part.glsl", input);
     const pixweld::Context context = closed_context();
     if (!accepts([&] { context.add_filter("mine", source); })) {
-        return false;
+        return is_a_pair;
     }
     const pxw_filter_info& filter = pixweld::describe_filter("mine", context.get());
     for (const char* file : std::span(filter.files, filter.file_count)) {

@@ -149,6 +149,19 @@ TEST_F(ShaderLimits, ComputeShaders) {
     EXPECT_PAST_LIMIT(size(":v_width=8:v_height=1:groups_y=1001:groups_z=1000"), "work groups");
 }
 
+TEST_F(ShaderLimits, AKernelsRowsOfGroups) {
+    const std::string node =
+        "shader=file=" + write("my.cl", "kernel void fill(global float* v) { v[0] = 1; }");
+    allow_mebibytes(4096); // For the driver.
+    const pixweld::Context device(quiet_desc("opencl"));
+    const auto size = [&](const std::string& rows) {
+        const std::string text = node + ":v_width=8:v_height=1:groups_y=" + rows;
+        return pixweld::Graph(device, text).describe_output({}).width;
+    };
+    EXPECT_EQ(size("32768"), 8);
+    EXPECT_PAST_LIMIT(size("32769"), "32768 along y");
+}
+
 TEST_F(TableLimits, FileBytes) {
     EXPECT_PAST_LIMIT(load("lut=file=" + write("a.cube", "", 512 * mebibyte + 1)), "a.cube",
                       "536870912 bytes");

@@ -3,6 +3,7 @@
 #include "support/native.h"
 
 #include <cmath>
+#include <future>
 
 using namespace test;
 using testing::HasSubstr;
@@ -58,6 +59,44 @@ TEST_P(HostNode, RunsBetweenOtherFiltersAtAnySize) {
         EXPECT_EQ(difference(run(graph, input), upside_down(input)), 0);
         EXPECT_EQ(own.stats().buffers_allocated, buffers);
     }
+}
+
+TEST_P(HostNode, TheNextFrameIsUploadedAndFilteredWhileThisOneIsUnderWay) {
+    struct Meeting {
+        std::promise<int> second_frames_level;
+        int level_seen_by_first = -1;
+    } meeting;
+    pxw_native_desc early = native("early", nullptr, [](const pxw_native_call* call) {
+        if (call->frame_number == 1) {
+            static_cast<Meeting*>(call->user)
+                ->second_frames_level.set_value(*row_of(call->inputs[0], 0));
+        }
+        return flip_rows(call);
+    });
+    pxw_native_desc late = native("late", nullptr, [](const pxw_native_call* call) {
+        if (call->frame_number == 0) {
+            auto& held = *static_cast<Meeting*>(call->user);
+            std::future<int> level = held.second_frames_level.get_future();
+            if (level.wait_for(std::chrono::seconds(60)) == std::future_status::ready) {
+                held.level_seen_by_first = level.get();
+            }
+        }
+        return flip_rows(call);
+    });
+    for (pxw_native_desc* desc : {&early, &late}) {
+        desc->user = &meeting;
+        desc->format = PXW_RGBA8;
+        own.add_native(*desc);
+    }
+    pixweld::Graph graph(own, "color_invert,early,late", PXW_GRAPH_NO_SPARE_KERNELS);
+    const std::array inputs = {Picture::flat(9, 5, {10, 0, 0, 255}),
+                               Picture::flat(9, 5, {20, 0, 0, 255})};
+    const std::array outputs = {Picture(9, 5), Picture(9, 5)};
+    graph.submit(inputs[0], outputs[0]);
+    graph.submit(inputs[1], outputs[1]).wait();
+    EXPECT_EQ(meeting.level_seen_by_first, 235);
+    EXPECT_EQ(outputs[0].levels(0, 0)[0], 245);
+    EXPECT_EQ(outputs[1].levels(0, 0)[0], 235);
 }
 
 TEST_P(HostNode, TakesPlanesAndThreeBytePixels) {
