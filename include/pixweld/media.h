@@ -1,7 +1,7 @@
 /* pixweld_media: image files. A separate library, which follows the rules of <pixweld/pixweld.h>.
  *
  * PNG, JPEG, WebP and TIFF are read by their content and written by the path's extension, in any
- * case. A failure's message starts with the path.
+ * case. A failure's message starts with the path, and a handle that it was to make is NULL.
  */
 #ifndef PIXWELD_MEDIA_H
 #define PIXWELD_MEDIA_H
@@ -35,7 +35,7 @@ PXW_MEDIA_API void pxw_file_destroy(pxw_file* file);
 PXW_MEDIA_API pxw_status pxw_file_check(const char* path);
 /* Writes each file under a temporary name beside its path, and only then renames them all. A
  * symbolic link is followed, and a file that is replaced hands on its permissions. No temporary
- * file outlives the call. */
+ * file outlives the call. A device, a pipe and a descriptor such as /dev/stdout are refused. */
 PXW_MEDIA_API pxw_status pxw_file_write(const pxw_file* const* files, uint32_t count);
 
 /* ---- Reading images ---- */
@@ -128,8 +128,8 @@ typedef struct pxw_image_write_desc {
 
 /* Encodes an RGB or grey host frame, upright and at the nearest depth that the file holds. JPEG
  * is flattened over white. The ICC profile is kept byte for byte, except that RGB pixels never get
- * a grey one: they get an RGB profile with its tone curve, or none if that is sRGB's. `desc` may
- * be NULL. */
+ * a grey one: they get an RGB profile with its tone curve, or none if that is sRGB's. The
+ * frame's `transfer` and `primaries` are not written. `desc` may be NULL. */
 PXW_MEDIA_API pxw_status pxw_image_encode(const char* path, const pxw_frame* frame,
                                           const pxw_image_write_desc* desc, pxw_file** file);
 /* pxw_image_encode, then pxw_file_write. */

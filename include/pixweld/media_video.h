@@ -5,6 +5,7 @@
  *
  * A source or a sink is used by one thread at a time, but a sink and the source that it carries
  * from may be on different threads. A failure's message starts with the location.
+ * A URL that names a local file, as file:// does, is refused: give the path.
  */
 #ifndef PIXWELD_MEDIA_VIDEO_H
 #define PIXWELD_MEDIA_VIDEO_H

@@ -37,6 +37,10 @@ Target find_target(const std::string& path) {
         fail_with_errno("write");
     }
     Target target = {os::follow_links(path), kind == os::FileKind::Ordinary};
+    if (os::names_descriptor(target.path)) {
+        fail(PXW_ERROR_FILE, "cannot write: it stands for a file that is open already, which would "
+                             "be replaced; give the path, or use - for standard output");
+    }
     const fs::path folder = target.path.has_parent_path() ? target.path.parent_path() : ".";
     if (os::check_write_access(folder) != 0) {
         if (errno == ENOENT) {

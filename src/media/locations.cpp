@@ -6,10 +6,13 @@
 namespace pxw::media {
 namespace {
 
+bool is_among(const std::string& word, std::string_view spaced_list) {
+    return word.find(' ') == std::string::npos &&
+           spaced_list.find(" " + word + " ") != std::string_view::npos;
+}
+
 bool has_extension_among(const std::string& path, std::string_view spaced_list) {
-    const std::string extension = extension_of(path);
-    return extension.find(' ') == std::string::npos &&
-           spaced_list.find(" " + extension + " ") != std::string_view::npos;
+    return is_among(extension_of(path), spaced_list);
 }
 
 } // namespace
@@ -27,6 +30,13 @@ LocationKind kind_of_location(const std::string& location) {
                            location.starts_with("/dev/v4l/");
     return is_camera && os::kind_of_file(location) != os::FileKind::Ordinary ? LocationKind::Camera
                                                                              : LocationKind::Path;
+}
+
+bool is_local_url(const std::string& url) {
+    const std::string scheme = url.substr(0, url.find(':'));
+    // The last part counts, as in crypto+file.
+    return is_among(scheme.substr(scheme.rfind('+') + 1),
+                    " file pipe fd async cache concat concatf crypto md5 subfile tee ");
 }
 
 std::string extension_of(const std::string& path) {

@@ -6,6 +6,8 @@
 namespace pxw::media {
 
 LocationKind kind_of_location(const std::string& location);
+/// Whether FFmpeg would take what follows the scheme for a path or a descriptor.
+bool is_local_url(const std::string& url);
 /// In lower case, with no dot.
 std::string extension_of(const std::string& path);
 bool names_raw_frames(const std::string& path);

@@ -83,8 +83,8 @@ pxw_file encode(const char* path, const pxw_frame* frame, const pxw_image_write_
 
 pxw_status pxw_file_create(const char* path, const void* bytes, size_t size, pxw_file** file) {
     return guard([&] {
+        clear_handles(file, "file");
         require(path, "path");
-        require(file, "file");
         if (size != 0) {
             require(bytes, "bytes");
         }
@@ -127,8 +127,8 @@ pxw_status pxw_file_write(const pxw_file* const* files, uint32_t count) {
 
 pxw_status pxw_image_read(const char* path, const pxw_image_read_desc* desc, pxw_image** image) {
     return guard([&] {
+        clear_handles(image, "image");
         require(path, "path");
-        require(image, "image");
         const pxw_image_read_desc asked = checked_read_desc(desc);
         *image = about_file(path, [&] { return new pxw_image(path, asked); });
     });
@@ -137,13 +137,13 @@ pxw_status pxw_image_read(const char* path, const pxw_image_read_desc* desc, pxw
 pxw_status pxw_image_decode(pxw_context* context, const void* const* files, const size_t* sizes,
                             uint32_t count, const pxw_image_read_desc* desc, pxw_image** images) {
     return guard([&] {
+        clear_handles(images, "images", count);
         const pxw_image_read_desc asked = checked_read_desc(desc);
         if (count == 0) {
             return;
         }
         require(files, "files");
         require(sizes, "sizes");
-        require(images, "images");
         GpuJpeg* const gpu = GpuJpeg::of(context);
         std::vector<std::unique_ptr<pxw_image>> decoded(count);
         in_parallel(count, asked.threads, [&](uint32_t i) {
@@ -197,8 +197,8 @@ pxw_status pxw_image_verify(const pxw_image* image) {
 pxw_status pxw_image_convert(const pxw_image* image, const void* icc_profile,
                              size_t icc_profile_size, pxw_image** converted) {
     return guard([&] {
+        clear_handles(converted, "converted");
         require(image, "image");
-        require(converted, "converted");
         const ByteView profile(static_cast<const uint8_t*>(icc_profile),
                                icc_profile != nullptr ? icc_profile_size : 0);
         *converted = about_file(image->path(), [&] { return new pxw_image(*image, profile); });
@@ -224,7 +224,7 @@ pxw_status pxw_image_type_describe(const char* path, pxw_image_type_info* info) 
 pxw_status pxw_image_encode(const char* path, const pxw_frame* frame,
                             const pxw_image_write_desc* desc, pxw_file** file) {
     return guard([&] {
-        require(file, "file");
+        clear_handles(file, "file");
         *file = new pxw_file(encode(path, frame, desc));
     });
 }
@@ -240,9 +240,9 @@ pxw_status pxw_image_write(const char* path, const pxw_frame* frame,
 pxw_status pxw_image_writer_create(const char* path, const pxw_frame* like,
                                    const pxw_image_write_desc* desc, pxw_image_writer** writer) {
     return guard([&] {
+        clear_handles(writer, "writer");
         require(path, "path");
         require(like, "like");
-        require(writer, "writer");
         check_writable(path);
         about_file(path, [&] {
             const pxw_frame frame = read_struct(like, "like");
@@ -263,8 +263,8 @@ const pxw_frame* pxw_image_writer_frame(const pxw_image_writer* writer) {
 
 pxw_status pxw_image_writer_finish(pxw_image_writer* writer, pxw_file** file) {
     return guard([&] {
+        clear_handles(file, "file");
         require(writer, "writer");
-        require(file, "file");
         *file = about_file(writer->path(), [&] {
             return new pxw_file{writer->path(), writer->finish()};
         });

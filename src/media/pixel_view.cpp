@@ -1,5 +1,6 @@
 #include "pixel_view.h"
 
+#include "api_checks.h"
 #include "failure.h"
 #include "samples.h"
 
@@ -68,8 +69,9 @@ Layout layout_of(const pxw_frame& frame) {
     if (frame.width == 0 || frame.height == 0) {
         fail(PXW_ERROR_FRAME, "the frame's size is {}x{}", frame.width, frame.height);
     }
-    if (frame.orientation > 8) {
-        fail(PXW_ERROR_FRAME, "orientation {} is not 0 to 8", frame.orientation);
+    check_tags(frame);
+    if (frame.range == PXW_RANGE_LIMITED) {
+        fail(PXW_ERROR_UNSUPPORTED, "RGB and grey frames must have full range: set `range` to 0");
     }
     return {.color = info.channel_count == 1 ? Color::Gray : Color::Rgb,
             .has_alpha = info.has_alpha != 0,

@@ -210,6 +210,13 @@ public:
                  pixweld::describe_format(desc.format).name,
                  pixweld::describe_format(nearest_y4m_format(desc.format)).name);
         }
+        // The names of RGB and grey say nothing of the depth.
+        const pxw_format named = is_y4m ? 0 : format_in_name(settings.location);
+        if (named != 0 && desc.format != 0 &&
+            ((named ^ desc.format) & (is_yuv(named) ? ~0U : pxw_format{PXW_CHANNELS_MASK})) != 0) {
+            fail(PXW_ERROR_PARAMETER, "its name says {}, not {}; a .raw file takes any format",
+                 extension_of(settings.location), pixweld::describe_format(desc.format).name);
+        }
     }
 
     void choose_format(pxw_frame& frame) override {
@@ -219,6 +226,11 @@ public:
             frame.format = nearest_y4m_format(frame.format);
         } else if (const pxw_format named = format_in_name(settings_.location); named != 0) {
             frame.format = named;
+        } else if (extension_of(settings_.location) == "yuv" && !is_yuv(frame.format) &&
+                   (frame.format & PXW_CHANNELS_MASK) != PXW_GRAY) {
+            fail(PXW_ERROR_PARAMETER,
+                 "the frames are {}; ask for an output format, such as yuv420p, or name it .raw",
+                 pixweld::describe_format(frame.format).name);
         }
         if (is_y4m_ && frame.format != PXW_I420) {
             frame.chroma_siting = PXW_SITING_LEFT; // The header can name no other.

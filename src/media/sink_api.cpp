@@ -63,6 +63,7 @@ void check_suits(const pxw_sink& sink, const pxw_frame& frame) {
     if (!sink.prepared) {
         fail(PXW_ERROR_ARGUMENT, "pxw_sink_prepare must come before the first write");
     }
+    check_tags(frame);
     const pxw_frame& wanted = *sink.prepared;
     if (frame.width != wanted.width || frame.height != wanted.height ||
         frame.format != wanted.format) {
@@ -104,7 +105,7 @@ uint32_t pxw_sink_is_video(const char* location) {
 
 pxw_status pxw_sink_open(const pxw_sink_desc* desc, pxw_sink** sink) {
     return guard([&] {
-        require(sink, "sink");
+        clear_handles(sink, "sink");
         auto opened = std::make_unique<pxw_sink>();
         opened->settings = read_settings(desc);
         check_flags(desc->flags, PXW_SINK_LOSSLESS | PXW_SINK_NO_AUDIO);
@@ -123,6 +124,7 @@ pxw_status pxw_sink_prepare(pxw_sink* sink, pxw_frame* frame) {
         if (sink->prepared) {
             fail(PXW_ERROR_ARGUMENT, "a sink can be prepared only once");
         }
+        check_tags(chosen);
         check_size(chosen.width, chosen.height, INT32_MAX);
         sink->sink->choose_format(chosen);
         pixweld::settle_tags(chosen);

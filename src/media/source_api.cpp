@@ -78,13 +78,6 @@ std::string guess_container(const SourceSettings& settings, ByteInput& input) {
     return names_raw_frames(path) || (is_described && !names_container(path)) ? "raw" : "";
 }
 
-void check_tag(uint32_t value, uint32_t highest, const char* name) {
-    if (value > highest) {
-        fail(PXW_ERROR_ARGUMENT, "`{}` is {}, and the highest that means anything is {}", name,
-             value, highest);
-    }
-}
-
 void open_source(pxw_source& opened) {
     SourceSettings& settings = opened.settings;
     const auto is_built_in = [&] {
@@ -133,17 +126,14 @@ uint32_t pxw_source_is_video(const char* location) {
 
 pxw_status pxw_source_open(const pxw_source_desc* desc, pxw_source** source) {
     return guard([&] {
-        require(source, "source");
+        clear_handles(source, "source");
         auto opened = std::make_unique<pxw_source>();
         opened->settings = read_settings(desc);
         SourceSettings& settings = opened->settings;
         check_flags(settings.desc.flags, PXW_SOURCE_SKIP_DAMAGE | PXW_SOURCE_MJPEG);
         check_seconds(settings.desc.start, "start");
         check_seconds(settings.desc.duration, "duration");
-        check_tag(settings.desc.matrix, PXW_MATRIX_BT2020, "matrix");
-        check_tag(settings.desc.range, PXW_RANGE_LIMITED, "range");
-        check_tag(settings.desc.transfer, PXW_TRANSFER_HLG, "transfer");
-        check_tag(settings.desc.primaries, PXW_PRIMARIES_BT2020, "primaries");
+        check_color_tags(PXW_ERROR_ARGUMENT, settings.desc);
         if (settings.desc.max_pixels == 0) {
             settings.desc.max_pixels = default_max_pixels;
         }

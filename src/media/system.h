@@ -15,7 +15,13 @@ enum class FileKind : uint8_t { None, Ordinary, Folder, Stream, Other };
 
 /// Follows links. With None, errno says why.
 FileKind kind_of_file(const std::string& path);
-/// The last link may point at a file that is not there yet.
+/// Whether it stands for a file that is open already, as /dev/fd/1 does.
+inline bool names_descriptor(const std::filesystem::path& path) {
+    std::error_code ignored;
+    const std::string folder = text_of(std::filesystem::canonical(path.parent_path(), ignored));
+    return folder == "/dev/fd" || (folder.starts_with("/proc/") && folder.ends_with("/fd"));
+}
+/// Stops at a descriptor. The last link may point at a file that is not there yet.
 std::filesystem::path follow_links(const std::string& path);
 /// 0 if the file may be written, or the folder added to.
 int check_write_access(const std::filesystem::path& path);

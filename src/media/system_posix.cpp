@@ -42,7 +42,7 @@ std::filesystem::path follow_links(const std::string& path) {
     constexpr int most_links = 64;
     std::filesystem::path target = path;
     std::error_code not_a_link;
-    for (int i = 0; i < most_links && !not_a_link; ++i) {
+    for (int i = 0; i < most_links && !not_a_link && !names_descriptor(target); ++i) {
         if (const auto next = std::filesystem::read_symlink(target, not_a_link); !not_a_link) {
             target = target.parent_path() / next;
         }

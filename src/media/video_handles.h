@@ -44,6 +44,11 @@ template <typename Desc> Settings<Desc> read_settings(const Desc* given) {
     desc.timeout = desc.timeout > 0 ? desc.timeout : default_timeout;
     Settings<Desc> settings = {desc, kind_of_location(desc.location), desc.location,
                                pixweld::detail::or_empty(desc.container)};
+    // It would get round all that guards a file.
+    if (settings.kind == LocationKind::Url && is_local_url(settings.location)) {
+        fail(PXW_ERROR_UNSUPPORTED, "{}: a URL cannot name a local file; give the path",
+             desc.location);
+    }
     for (uint32_t i = 0; i < desc.option_count; ++i) {
         require(desc.options, "options");
         require(desc.options[i], "options[i]");

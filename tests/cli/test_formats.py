@@ -85,6 +85,8 @@ def test_png_palette_and_transparent_colours():
     ]
     save_png("2-bit.png", [[0, 1, 2, 3]], greyscale=True, bitdepth=2)
     assert load(copy("2-bit.png", "out.png")).tolist() == [[0, 85, 170, 255]]
+    save_png("alpha.png", [[[100, 50]]], greyscale=True, alpha=True)
+    assert load(copy("alpha.png", "out.webp", "--lossless")).tolist() == [[[100, 100, 100, 50]]]
     save_png("key.png", [[4660, 4661]], greyscale=True, bitdepth=16, transparent=4660)
     assert load(copy("key.png", "out.png", "--depth 8")).tolist() == [[[18, 0], [18, 255]]]
 

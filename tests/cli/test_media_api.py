@@ -88,3 +88,23 @@ def test_null_pointers(media):
     assert media.pxw_file_write(None, 1) == ERROR_ARGUMENT
     media.pxw_image_destroy(None)
     media.pxw_file_destroy(None)
+
+
+@pytest.mark.parametrize(
+    "name, arguments",
+    [
+        ("file_create", [None] * 3),
+        ("image_read", [None] * 2),
+        ("image_decode", [None, None, None, 1, None]),
+        ("image_convert", [None] * 3),
+        ("image_encode", [None] * 3),
+        ("image_writer_create", [None] * 3),
+        ("image_writer_finish", [None]),
+        ("source_open", [None]),
+        ("sink_open", [None]),
+    ],
+)
+def test_a_failure_leaves_a_null_handle(media, name, arguments):
+    handle = c_void_p(1)
+    assert getattr(media, f"pxw_{name}")(*arguments, byref(handle)) == ERROR_ARGUMENT
+    assert handle.value is None

@@ -55,6 +55,27 @@ def test_an_output_cannot_be_the_input(output):
     assert Path(output).read_bytes() == before
 
 
+@pytest.mark.parametrize("scheme", ["file", "crypto+file", "tee", "md5", "cache", "concat"])
+def test_a_url_cannot_name_a_local_file(scheme):
+    write_y4m("in.y4m", [100])
+    before = Path("in.y4m").read_bytes()
+    url = f"{scheme}://{Path.cwd()}/in.y4m"
+    for line in (f"-i in.y4m -o {url}", f"-i {url} -o in.y4m"):
+        assert "give the path" in run(f"{line} -f color_invert", status=1).stderr
+    assert Path("in.y4m").read_bytes() == before
+
+
+def test_sound_before_the_first_frame_is_bounded():
+    # Each second of the sound has 12 MB, and the video starts after seven.
+    picture = "-itsoffset 7 -f lavfi -i color=s=16x16:d=0.04 -fps_mode passthrough"
+    lavfi("anullsrc=r=192000:cl=7.1:d=7", f"{picture} -c:v ffv1 -c:a pcm_f64le in.nut")
+    errors = run("-i in.nut -f '' --lossless -o out.nut").stderr
+    assert errors.count("the oldest is left out") == 1
+    assert 60 << 20 < os.path.getsize("out.nut") < 65 << 20 < os.path.getsize("in.nut")
+    for name in files_here():
+        os.remove(name)
+
+
 @pytest.mark.parametrize("name", ["-movflags faststart in.mp4", "in.mkv"])
 def test_a_truncated_input_says_how_far_it_got(name):
     lavfi(NOISY, f"-qp 10 {name}")

@@ -30,8 +30,8 @@ FRAME_BYTES = {"i420": 27, "yv12": 27, "nv21": 27, "yuv422p": 33, "rgb8": 45}
 def test_raw_frames_come_out_as_they_went_in(name):
     data = noise(3 * FRAME_BYTES[name]).tobytes()
     Path("in.yuv").write_bytes(data)
-    run(f"-i in.yuv --size 5x3 --format {name} -f null -o out.yuv")
-    assert Path("out.yuv").read_bytes() == data
+    run(f"-i in.yuv --size 5x3 --format {name} -f null -o out.raw")
+    assert Path("out.raw").read_bytes() == data
     assert pipe(f"-i - --size 5x3 --format {name} -f '' -o -", data) == data
 
 
@@ -63,6 +63,45 @@ def test_a_still_becomes_raw_frames(options, wanted):
     save("red.png", flat((255, 0, 0), 2, 2))
     run(f"-i red.png -f '' {options} --duration 0.3 --rate 10 -o out.nv12")
     assert difference(list(Path("out.nv12").read_bytes()), ([wanted[0]] * 3 + [*wanted]) * 3) <= 1
+
+
+def test_written_p010_has_six_zero_low_bits():
+    luma = [64, 502, 940, 333]
+    Path("in.yuv").write_bytes(np.uint16([*luma, 512, 512]).tobytes())
+    run("-i in.yuv --size 2x2 --format yuv420p10 -f color_invert,color_invert -o out.p010")
+    assert np.fromfile("out.p010", np.uint16).tolist() == [4096, 32128, 60160, 21312, 32768, 32768]
+    run("-f '' -o noise.p010 -i", save("noise.png", noise(8, 8, 3)))
+    assert not (np.fromfile("noise.p010", np.uint16) & 63).any()
+
+
+def test_the_name_of_raw_frames_does_not_lie():
+    save("red.png", flat((255, 0, 0), 2, 2))
+    for output, words in {
+        "out.yuv": "ask for an output format",
+        "out.nv12 --output-format yuv420p": "its name says nv12",
+        "out.nv12 --output-format p010": "its name says nv12",
+        "out.rgb --output-format bgr8": "its name says rgb",
+    }.items():
+        assert words in run(f"-i red.png -f '' -o {output}", status=1).stderr
+    assert files_here() == ["red.png"]
+    run("-i red.png -f '' -o out.yuv --output-format yuv420p")
+    assert list(Path("out.yuv").read_bytes()) == [81] * 4 + [90, 240]
+    run("-i red.png -f '' -o out.rgb --output-format rgb16")
+    assert np.fromfile("out.rgb", np.uint16).tolist() == [65535, 0, 0] * 4
+    run("-i red.png -f '' -o out.y4m")
+    assert b" C444 " in Path("out.y4m").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1", "link"])
+def test_a_descriptor_is_written_only_if_it_is_a_pipe(name):
+    write_y4m("in.y4m", [100])
+    os.symlink("/dev/stdout", "link")
+    line = f"-i in.y4m -f null --output-container y4m -o {name}"
+    assert pipe(line, b"").startswith(b"YUV4MPEG2")
+    Path("log").write_text("old")
+    with open("log", "a") as log, started(line, stdout=log) as process:
+        assert "use - for standard output" in ending(process, 1)
+    assert Path("log").read_text() == "old"
 
 
 def test_video_goes_to_a_sequence_and_back():

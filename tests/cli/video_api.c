@@ -111,9 +111,38 @@ static void refuse_unknown_flags(const char* path) {
     assert(strstr(pxw_last_error(), "0x100000") != NULL);
 }
 
+static void refuse_unknown_tags(const char* path) {
+    pxw_frame frame = PXW_INIT(pxw_frame);
+    frame.width = frame.height = 2;
+    frame.format = PXW_GRAY8;
+    lay_out(&frame);
+    uint32_t* const tags[] = {&frame.alpha, &frame.transfer,      &frame.primaries,  &frame.matrix,
+                              &frame.range, &frame.chroma_siting, &frame.field_order};
+    pxw_sink_desc desc = PXW_INIT(pxw_sink_desc);
+    desc.location = path;
+    for (int i = 0; i < 7; ++i) {
+        pxw_sink* sink = NULL;
+        pxw_image_writer* writer = NULL;
+        pxw_frame shape = frame;
+        assert(pxw_sink_open(&desc, &sink) == PXW_OK);
+        *tags[i] = 77;
+        assert(pxw_image_write("tag.png", &frame, NULL) == PXW_ERROR_FRAME);
+        assert(pxw_image_writer_create("tag.png", &frame, NULL, &writer) == PXW_ERROR_FRAME);
+        assert(pxw_sink_prepare(sink, &frame) == PXW_ERROR_FRAME);
+        assert(pxw_sink_prepare(sink, &shape) == PXW_OK);
+        assert(pxw_sink_write(sink, &frame, frame.time) == PXW_ERROR_FRAME);
+        assert(strstr(pxw_last_error(), " is 77") != NULL);
+        *tags[i] = 0;
+        pxw_sink_destroy(sink);
+    }
+    frame.range = PXW_RANGE_LIMITED;
+    assert(pxw_image_write("tag.png", &frame, NULL) == PXW_ERROR_UNSUPPORTED);
+}
+
 int main(int count, char** arguments) {
     write_clip(arguments[1]);
     read_clip(arguments[1]);
     refuse_unknown_flags(arguments[1]);
+    refuse_unknown_tags(arguments[1]);
     return 0;
 }

@@ -167,7 +167,7 @@ void Muxer::write(const AVPacket& packet) {
         std::rethrow_exception(failure_);
     }
     if (!context_) {
-        early_packets_.push_back(std::move(own));
+        keep_for_start(std::move(own));
         return;
     }
     try {
@@ -175,6 +175,21 @@ void Muxer::write(const AVPacket& packet) {
     } catch (const pixweld::Error&) {
         failure_ = std::current_exception();
         throw;
+    }
+}
+
+void Muxer::keep_for_start(Packet packet) {
+    constexpr size_t most_mebibytes = 64;
+    constexpr size_t bytes_round_a_packet = 512;
+    early_bytes_ += bytes_round_a_packet + packet->size;
+    early_packets_.push_back(std::move(packet));
+    for (; early_bytes_ > most_mebibytes << 20U; early_packets_.pop_front()) {
+        early_bytes_ -= bytes_round_a_packet + early_packets_.front()->size;
+        if (!std::exchange(has_left_out_early_packets_, true)) {
+            settings_.warn(fmt::format("over {} MiB of sound and subtitles came before its first "
+                                       "frame; the oldest is left out",
+                                       most_mebibytes));
+        }
     }
 }
 

@@ -21,8 +21,8 @@ public:
 
     /// Track 0 is the video. `options` are those that the encoder left.
     void start(Contents contents, Pairs options);
-    /// In the time base of its track. Packets that come before `start` are kept for it. Once it
-    /// has failed, it always does.
+    /// In the time base of its track. Packets that come before `start` are kept for it, up to a
+    /// limit. Once it has failed, it always does.
     void write(const AVPacket& packet);
     void finish();
     /// True once after each reconnection.
@@ -31,6 +31,7 @@ public:
 private:
     static void close(AVFormatContext* context);
     void open();
+    void keep_for_start(Packet packet);
     void send(AVPacket& packet);
     void send_or_reconnect(AVPacket& packet);
 
@@ -46,6 +47,8 @@ private:
     Pairs options_;
     Owned<AVFormatContext, close> context_;
     std::deque<Packet> early_packets_;
+    size_t early_bytes_ = 0;
+    bool has_left_out_early_packets_ = false;
     std::vector<int64_t> last_dts_;
     bool awaits_key_frame_ = false;
     std::exception_ptr failure_;
