@@ -88,6 +88,10 @@ public:
         const Frame wrapped = wrap(frame);
         const int64_t time = is_known(frame.time) ? ticks(frame.time) : next_time_;
         wrapped->pts = last_time_ ? std::max(time, *last_time_ + 1) : time;
+        if (wrapped->pts > time + 1 && counts_frames() && !std::exchange(has_strayed_, true)) {
+            settings_.warn("the frame rate varies, and this file holds only one; ask for a "
+                           "constant rate to keep the pace");
+        }
         last_time_ = wrapped->pts;
         next_time_ =
             wrapped->pts + (durations_[wrapped->pts] = std::max<int64_t>(1, ticks(duration)));
@@ -112,13 +116,16 @@ public:
     }
 
 private:
+    [[nodiscard]] bool counts_frames() const {
+        return is_named(container_, {"avi", "mxf", "dv", "h264"}) ||
+               codec_->id == AV_CODEC_ID_MPEG1VIDEO || codec_->id == AV_CODEC_ID_MPEG2VIDEO ||
+               codec_->id == AV_CODEC_ID_THEORA;
+    }
+
     [[nodiscard]] AVRational choose_time_base() const {
         const AVRational wanted = to_rational(settings_.desc.time_base);
-        const bool counts_frames =
-            is_named(container_, {"avi", "mxf", "dv"}) || codec_->id == AV_CODEC_ID_MPEG1VIDEO ||
-            codec_->id == AV_CODEC_ID_MPEG2VIDEO || codec_->id == AV_CODEC_ID_THEORA;
         constexpr int finest_in_mpeg4 = 60000;
-        return counts_frames ? to_rational(inverse(settings_.desc.frame_rate))
+        return counts_frames() ? to_rational(inverse(settings_.desc.frame_rate))
                : codec_->id == AV_CODEC_ID_MPEG4 && wanted.den > finest_in_mpeg4
                    ? AVRational{1, finest_in_mpeg4}
                    : wanted;
@@ -224,6 +231,7 @@ private:
     std::map<int64_t, int64_t> durations_; ///< By time, of the frames inside the encoder.
     std::optional<int64_t> last_time_;
     int64_t next_time_ = 0;
+    bool has_strayed_ = false;
     std::optional<Clock::time_point> clock_zero_;
 };
 
