@@ -64,6 +64,8 @@ def test_what_would_lose_a_picture_is_refused_at_once():
     for output in ("b/..", "b"):
         with pytest.raises(ValueError, match="could replace inputs"):
             pixweld.ray.filter_files(["a.jpg"], "null", root=".", output=output)
+    with pytest.raises(ValueError, match="quality is 0"):
+        pixweld.ray.filter_files(["a.jpg"], "null", root="a", output="b", quality=0)
 
 
 def test_the_manuals_examples_run(make_photos, tmp_path, monkeypatch):

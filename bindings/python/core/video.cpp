@@ -221,8 +221,8 @@ struct HeldSink {
 
 std::unique_ptr<HeldSink> open_sink(const nb::bytes& location, const std::string& codec,
                                     const std::vector<std::string>& options,
-                                    const HeldReader* carry_from, Fraction rate, uint32_t quality,
-                                    bool is_lossless) {
+                                    const HeldReader* carry_from, Fraction rate, Fraction time_base,
+                                    uint32_t quality, bool is_lossless) {
     const std::vector<const char*> list = option_list(options);
     pxw_sink_desc desc = PXW_INIT(pxw_sink_desc);
     desc.flags = is_lossless ? uint32_t{PXW_SINK_LOSSLESS} : 0;
@@ -232,6 +232,7 @@ std::unique_ptr<HeldSink> open_sink(const nb::bytes& location, const std::string
     desc.option_count = static_cast<uint32_t>(list.size());
     desc.carry_from = carry_from != nullptr ? carry_from->here().source() : nullptr;
     desc.frame_rate = {rate.first, rate.second};
+    desc.time_base = {time_base.first, time_base.second};
     desc.quality = quality;
     desc.log = keep_warning;
     auto held = std::make_unique<HeldSink>();
@@ -251,8 +252,9 @@ void bind_video(nb::module_& module) {
         .def("stop", [](const HeldReader& held) { without_gil([&] { held.here().stop(); }); })
         .def("info", [](const HeldReader& held) {
             const pxw_source_info& info = held.reader->info();
-            return std::pair(Fraction(info.frame_rate.numerator, info.frame_rate.denominator),
-                             info.duration);
+            return nb::make_tuple(Fraction(info.frame_rate.numerator, info.frame_rate.denominator),
+                                  Fraction(info.time_base.numerator, info.time_base.denominator),
+                                  info.duration, info.container, info.is_live != 0);
         });
     nb::class_<HeldSink>(module, "Sink")
         .def("prepare",
@@ -273,7 +275,7 @@ void bind_video(nb::module_& module) {
         .def("close", [](const HeldSink& held) { without_gil([&] { held.sink->reset(); }); });
     module.def("open_source", open_source);
     module.def("open_sink", open_sink, "location"_a, "codec"_a, "options"_a, "carry_from"_a.none(),
-               "rate"_a, "quality"_a, "is_lossless"_a);
+               "rate"_a, "time_base"_a, "quality"_a, "is_lossless"_a);
 }
 
 } // namespace pixweld::python

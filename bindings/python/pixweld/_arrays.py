@@ -167,12 +167,7 @@ def _library_of_type(kind: type) -> Library:
             return library()
     if hasattr(kind, "__dlpack__"):
         return DLPack()
-    hint = (
-        " To read a file, use pixweld.read_image."
-        if kind is str or hasattr(kind, "__fspath__")
-        else ""
-    )
     raise TypeError(
-        f"a {kind.__name__} is no picture: give an array, a Pillow image, a pixweld.Frame, "
-        f"an image file's bytes, or a list of those.{hint}"
+        f"a {kind.__name__} is no array: give one of NumPy, PyTorch or CuPy, or one with DLPack. "
+        "numpy.asarray makes one of a Pillow image"
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 from . import _core, _inputs
 from ._arrays import library_of
+from ._checks import checked_text
 from ._inputs import Form
 from ._outputs import NewOutput, check_formats_agree, point_at_given
 from ._steps import spell
@@ -12,7 +13,7 @@ from .errors import FrameError, ParameterError
 
 
 def setting(address: str, value: Any) -> tuple[str, str, str]:
-    node, _, key = address.rpartition(".")
+    node, _, key = checked_text(address, "a node's name or key").rpartition(".")
     if not node:
         raise ParameterError(f"{address!r} should be a node's name, a dot and a key")
     return node, key, spell(value)

@@ -6,9 +6,11 @@ import os
 from functools import cached_property
 from typing import Any
 
+from ._checks import looks_like_path
 from ._filters import Filters
 from ._graph import Graph
 from ._steps import NO_DEFAULT, Steps, text_of
+from .errors import FilterError
 
 
 class Chain(Filters):
@@ -31,6 +33,8 @@ class Chain(Filters):
         self, source: str | os.PathLike[str], /, *others: Steps, name: str = "", **values: Any
     ) -> Chain:
         """Your own GLSL: a string is its source, and a Path its file. `values` set its uniforms."""
+        if isinstance(source, str) and looks_like_path(source):
+            raise FilterError(f"a string is GLSL: for a file, give pathlib.Path({source!r})")
         key = "source" if isinstance(source, str) else "file"
         return self.filter("shader", *others, name=name, **{key: source}, **values)
 

@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from . import _core
+from ._checks import checked_text
 
 ORDERS = {"rgba": 1, "bgra": 2, "argb": 3, "abgr": 4, "rgb": 5, "bgr": 6, "gray": 7}
 RGBA, RGB, GRAY = ORDERS["rgba"], ORDERS["rgb"], ORDERS["gray"]
@@ -53,7 +54,7 @@ def describe(code: int) -> Format:
 @cache
 def parse(name: str) -> int:
     """An order of channels alone, such as "bgr", has no sample type."""
-    return ORDERS.get(name) or _core.parse_format(name)
+    return ORDERS.get(name) or _core.parse_format(checked_text(name, "the format"))
 
 
 @cache

@@ -7,6 +7,7 @@ import numpy as np
 
 from . import _core, _formats, _layouts
 from ._arrays import library_of
+from ._checks import checked_int
 from ._planes import point_at_yuv, view_and_place, yuv_size
 from .errors import FrameError
 
@@ -79,8 +80,8 @@ class Frame:
             self._layout, self._shape = found.layout, _core.Frame(found.width, found.height, own)
         self._shape.time = to_ratio(time)
         self._shape.pixel_aspect = to_ratio(pixel_aspect)
-        self._shape.orientation = orientation
-        self._shape.icc_profile = icc_profile
+        self._shape.orientation = checked_int(orientation, "orientation", 1, 8)
+        self._shape.icc_profile = bytes(memoryview(icc_profile))
         for tag, value in tags.items():
             if value not in TAGS.get(tag, ()):
                 choices = [name for name in TAGS.get(tag, TAGS) if name]

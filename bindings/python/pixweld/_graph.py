@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from . import _core, _devices, _inputs
 from ._arrays import ON_HOST
 from ._call import Call, setting
+from ._checks import about_file, checked_int, checked_text, looks_like_path
 from ._result import Result, read_results
 from ._steps import Steps, text_of
-from .errors import FrameError
+from .errors import FrameError, GraphError
 
 
 class Engine(NamedTuple):
@@ -20,14 +22,18 @@ class Engine(NamedTuple):
 
 
 class Graph:
-    """Filters that are compiled together. It can be pickled, and called from many threads."""
+    """Filters that are compiled together. It can be pickled, and called from many threads.
+
+    The shaders and tables that it names are read when it is made, and again at its first call on
+    each device and in each process. So they must stay in place, and unchanged.
+    """
 
     def __init__(
         self,
         source: str | os.PathLike[str] | Steps | Sequence[Steps] = "",
         *,
         backend: str = "auto",
-        device: int | str = "",
+        device: int | str | None = None,
         threads: int = 0,
         compat_gpuimage: bool = False,
     ) -> None:
@@ -40,21 +46,35 @@ class Graph:
             threads: For work on the CPU. 0 is all cores.
             compat_gpuimage: Restores GPUImage's quirks.
         """
-        if threads < 0:
-            raise ValueError(f"threads is {threads}: give 1 or more, or 0 for all cores")
-        folder = os.getcwd()
+        if not isinstance(device, str):
+            device = "" if device is None else str(checked_int(device, "device", 0))
+        options = (
+            checked_text(backend, "backend"),
+            checked_text(device, "device"),
+            checked_int(threads, "threads", 0),
+            bool(compat_gpuimage),
+        )
         if isinstance(source, os.PathLike):
-            folder = os.path.dirname(os.path.abspath(source))
-            with open(source, encoding="utf-8-sig") as file:
-                text = file.read()
-        elif isinstance(source, str):
+            with about_file(source):
+                text = Path(source).read_text(encoding="utf-8-sig")
+                self.__setstate__((text, os.path.dirname(os.path.abspath(source)), *options))
+            return
+        if isinstance(source, str):
             text = source
         else:
             chains: Sequence[Any] = source if isinstance(source, Sequence) else [source]
             if not all(isinstance(chain, Steps) for chain in chains):
                 raise TypeError("a Graph is made from text, a Path, a Chain or a list of Chains")
+            if not chains:
+                raise GraphError("the list is empty: give a Chain for each output")
             text = text_of(chains)
-        self.__setstate__((text, folder, backend, str(device), threads, compat_gpuimage))
+        try:
+            self.__setstate__((text, os.getcwd(), *options))
+        except GraphError as error:
+            if not looks_like_path(text):
+                raise
+            hint = f"A string is graph text: for a file, give pathlib.Path({text!r})"
+            raise GraphError(f"{error}\n{hint}") from None
 
     def __getstate__(self) -> tuple[Any, ...]:
         return (self.text, *self._options)
@@ -87,6 +107,8 @@ class Graph:
 
     def set(self, node: str, /, **values: Any) -> None:
         """Changes a node's values together, for later calls. As a rule nothing is compiled."""
+        if not values:
+            self.get(node, "enable")  # Fails if there is no such node.
         edit = _core.Edit([setting(f"{node}.{key}", value) for key, value in values.items()])
         with self._own_process().lock:
             self._model.apply(edit)
@@ -95,8 +117,8 @@ class Graph:
             self._changes += 1
 
     def get(self, node: str, key: str) -> list[float]:
-        """The numbers of a value."""
-        return self._model.numbers(node, key)
+        """A value's numbers, always as a list: [1.2] for a scalar, and [1.0] for True."""
+        return self._model.numbers(checked_text(node, "node"), checked_text(key, "key"))
 
     def reset(self) -> None:
         """Makes temporal filters forget the frames so far."""
@@ -198,6 +220,7 @@ class Graph:
 
     def _make(self, context: _core.Context, text: str) -> _core.Graph:
         folder, _, _, _, compat_gpuimage = self._options
+        text = checked_text(text, "the graph's text")
         return _core.Graph(context, text, os.fsencode(folder), compat_gpuimage)
 
     def _own_process(self) -> _devices.Process:

@@ -1,20 +1,20 @@
 """Image files, and pictures in notebooks."""
 
-import os
 import tempfile
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from . import _core, _formats, _inputs
 from ._arrays import ON_HOST
+from ._checks import File, about_file, checked_max_pixels, checked_path, checked_quality
 from ._devices import BEST_ON_CPU
 from ._frame import Frame
 from ._graph import Graph
 from ._outputs import NewOutput
 from .errors import FileError, FrameError, LimitError
 
-File = str | os.PathLike[str]
 DROP_OPAQUE_ALPHA, DETECT_GRAY = 2, 4  # As in <pixweld/media.h>.
 
 
@@ -36,24 +36,19 @@ def _copy(copier: _core.Graph, source: _core.Frame, form: _inputs.Form, to: str 
     return Frame._of(output.data, shape, output.layout, form.duration)
 
 
-def checked_max_pixels(limit: int) -> int:
-    if limit < 1:
-        raise ValueError(f"max_pixels is {limit}: give 1 or more")
-    return int(min(limit, 2**63))
-
-
 def read_image(file: File | bytes, *, max_pixels: int = 2**28) -> Frame:
     """Reads a PNG, JPEG, WebP or TIFF file, or its bytes, upright and with its colour profile.
 
     A picture of more than `max_pixels` is a LimitError, and is not decoded.
     """
-    data = file if isinstance(file, bytes) else Path(file).read_bytes()
+    limit = checked_max_pixels(max_pixels)
     context, graph = converter(None)._engine(ON_HOST)
-    try:
-        (decoded,) = _core.decode(context, [data], checked_max_pixels(max_pixels))
-    except (FileError, LimitError) as error:
-        reason = str(error).removeprefix("file 0: ")
-        raise type(error)(reason if isinstance(file, bytes) else f"{file}: {reason}") from None
+    with nullcontext() if isinstance(file, bytes) else about_file(file):
+        data = file if isinstance(file, bytes) else Path(file).read_bytes()
+        try:
+            (decoded,) = _core.decode(context, [data], limit)
+        except (FileError, LimitError) as error:
+            raise type(error)(str(error).removeprefix("file 0: ")) from None
     return _copy(graph, decoded, _inputs.of_decoded(decoded, None).forms[0], None)
 
 
@@ -81,7 +76,8 @@ def write_image(
     order: str | None = None,
 ) -> None:
     """Writes the type of file that the extension names. It appears whole or not at all."""
-    _core.write_image(os.fsencode(file), on_host(picture, layout, order)._bind(), quality, 0)
+    path, quality = checked_path(file), checked_quality(quality)
+    _core.write_image(path, on_host(picture, layout, order)._bind(), quality, 0)
 
 
 def filter_file(graph: Graph, source: File, target: File, quality: int) -> None:
@@ -90,7 +86,7 @@ def filter_file(graph: Graph, source: File, target: File, quality: int) -> None:
     channels = _formats.describe(picture._shape.format).channels
     flags = (DROP_OPAQUE_ALPHA if channels != 4 else 0) | (DETECT_GRAY if channels == 1 else 0)
     graph.reset()
-    _core.write_image(os.fsencode(target), graph(picture, to="rgba")._bind(), quality, flags)
+    _core.write_image(checked_path(target), graph(picture, to="rgba")._bind(), quality, flags)
 
 
 def show(picture: Any, *, layout: str | None = None, order: str | None = None) -> Frame:

@@ -1,6 +1,7 @@
 """What a graph is called with, as frames."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 from fractions import Fraction
@@ -49,7 +50,19 @@ def gpu_of(value: Any) -> int:
         return gpu_of(value.data)
     if isinstance(value, ENCODED) or is_pillow(value):
         return ON_HOST
-    return library_of(value).gpu_of(value)
+    return _library_of_picture(value).gpu_of(value)
+
+
+def _library_of_picture(value: Any) -> Library:
+    try:
+        return library_of(value)
+    except TypeError:
+        is_path = isinstance(value, (str, os.PathLike))
+        hint = " To read a file, use pixweld.read_image." if is_path else ""
+        raise TypeError(
+            f"a {type(value).__name__} is no picture: give an array, a Pillow image, a "
+            f"pixweld.Frame, an image file's bytes, or a list of those.{hint}"
+        ) from None
 
 
 def read(value: Any, layout: str | None, order: str | None, context: _core.Context) -> Input:
@@ -76,6 +89,7 @@ def _read_one(value: Any, layout: str | None, order: str | None, context: _core.
             return of_decoded(_core.decode(context, [bytes(value)])[0], order)
         if is_pillow(value):
             return _of_pillow(value)
+        _library_of_picture(value)
     return _of_array(value, layout, order)
 
 

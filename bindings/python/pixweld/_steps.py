@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
+from ._checks import checked_int, checked_text
 from .errors import GraphError, ParameterError
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def spell(value: Any) -> str:
     if type(value) in (int, float):
         return repr(value)
     if isinstance(value, (str, os.PathLike)):
-        return os.fsdecode(value)
+        return checked_text(os.fsdecode(value), "a value")
     if value is None:
         return "null"
     numbers = np.asarray(value.tolist() if hasattr(value, "tolist") else value)
@@ -48,7 +49,7 @@ class Steps:
     """One of a graph's inputs, or a filter and the pictures that it reads. It never changes."""
 
     def __init__(self, input: int = 0) -> None:
-        self._input = int(input)
+        self._input = checked_int(input, "input", 0)
         self._node = ""
         self._sources: tuple[Steps, ...] = ()
 

@@ -38,7 +38,7 @@ class OutOfMemoryError(Error, MemoryError):
 
 
 class FileError(Error, OSError):
-    """A file cannot be read or written, or is damaged."""
+    """A file is missing or damaged, or cannot be read or written."""
 
 
 def _type_of(status: int) -> type[Error]:

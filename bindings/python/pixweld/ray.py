@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ._checks import File, checked_quality
 from ._devices import BEST_ON_CPU
 from ._graph import Graph
 from ._images import filter_file
@@ -19,7 +20,6 @@ except ModuleNotFoundError as error:
     raise ModuleNotFoundError(f"{error}: install pixweld[ray]", name=error.name) from None
 
 Batch = dict[str, Any]
-File = str | os.PathLike[str]
 
 
 def apply(
@@ -70,7 +70,7 @@ def filter_files(
         overwrite: Otherwise an output that is newer than its input is skipped.
         resources: As for `apply`.
     """
-    here = Path.cwd()
+    here, quality = Path.cwd(), checked_quality(quality)
     root, output = _absolute(here, root), _absolute(here, output)
     if output.resolve().is_relative_to(root.resolve()):
         raise ValueError("output is root or is inside it, so results could replace inputs")
