@@ -6,7 +6,7 @@ std::set<std::string> files_read_by(const pixweld::Context& context, const pixwe
     std::set<std::string> filters;
     std::set<std::string> files;
     for (const pixweld::Graph::Node& node : graph.nodes()) {
-        if (!is_given_as_text(node) && filters.insert(node.filter).second) {
+        if (filters.insert(node.filter).second) {
             const pxw_filter_info& info = pixweld::describe_filter(node.filter, context.get());
             files.insert(info.files, info.files + info.file_count);
             pxw_filter_info_free(context.get(), &info);

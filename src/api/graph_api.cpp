@@ -22,6 +22,18 @@ void warn_of_renamed_amounts(const graph::Graph& state, const Log& log) {
     }
 }
 
+/// To describe a filter takes no graph's folder.
+graph::Arguments loading_from_anywhere(const graph::Filter& filter) {
+    graph::Arguments loading = filter.loaded_with;
+    if (!loading.empty() && loading[0].first == "file") {
+        loading[0].second = filter.file;
+    } else if (!loading.empty() && !filter.files_read.empty() && !filter.folder.empty()) {
+        std::erase_if(loading, [](const auto& argument) { return argument.first == "folder"; });
+        loading.emplace_back("folder", filter.folder);
+    }
+    return loading;
+}
+
 } // namespace
 
 pxw_status pxw_graph_create(pxw_context* context, const pxw_graph_desc* desc, pxw_graph** graph) {
@@ -116,10 +128,7 @@ pxw_status pxw_graph_list_nodes(const pxw_graph* graph,
         required(visit, "visit");
         const auto state = required(graph, "graph")->snapshot();
         for (const graph::Node& node : state->nodes()) {
-            graph::Arguments loading = node.filter->loaded_with;
-            if (!loading.empty() && loading[0].first == "file") {
-                loading[0].second = node.filter->file; // To describe it takes no graph's folder.
-            }
+            const graph::Arguments loading = loading_from_anywhere(*node.filter);
             const std::string filter = graph::syntax::call_text(node.filter->name, "", loading);
             visit(node.name.c_str(), filter.c_str(), user);
         }

@@ -13,7 +13,7 @@ std::span<const Loader> loaders() {
         {"shader",
          load_shader,
          glsl::limit::source_bytes,
-         {"dialect", "entry"},
+         {"dialect", "entry", "folder"},
          /*takes_source=*/true},
         {"lut", load_lut, tables::limit::file_bytes, {"format", "depth"}, /*takes_source=*/true},
         {.name = "tone_curve",

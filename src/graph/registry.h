@@ -34,6 +34,7 @@ struct Filter : std::enable_shared_from_this<Filter> {
     bool is_point = false;  ///< Keeps the size and reads pictures only at the pixel being made.
     bool is_loaded = false; ///< No registry has it: it lives only as long as what uses it.
     std::string file;       ///< That it was read from, if any.
+    std::string folder;     ///< Where a loaded one's paths started.
     Arguments loaded_with;  ///< The arguments of the loader `name` that give it again.
     std::vector<std::string> files_read; ///< `file`, and all that loading it read.
     /// They fill its last inputs, which its nodes then lack. Null leaves an optional one out.

@@ -50,6 +50,15 @@ void check_keys_are_free(const Loader& loader, const Load& load, const Filter& f
     }
 }
 
+std::string advice_on_file(const std::string& name) {
+    const std::string type = extension_of(os::path_of(name));
+    if (type == ".txt" || type == ".json" || type == ".graph") {
+        return "; this takes a graph's text, and not the name of its file";
+    }
+    const bool is_table = type == ".cube" || type == ".3dl" || type == ".png";
+    return fmt::format("; to load a file, write {}=file={}", is_table ? "lut" : "shader", name);
+}
+
 bool is_same_file(const Path& a, const Path& b) {
     std::error_code missing;
     return std::filesystem::equivalent(a, b, missing);
@@ -115,8 +124,7 @@ FilterPtr Scope::find(const std::string& name, std::vector<syntax::Argument>& ar
         known.emplace_back(loader.name);
     }
     fail(PXW_ERROR_GRAPH, "no filter is named '{}'{}", name,
-         os::path_of(name).has_extension() ? "; to load a file, write shader=file=" + name
-                                           : did_you_mean(name, known));
+         os::path_of(name).has_extension() ? advice_on_file(name) : did_you_mean(name, known));
 }
 
 std::vector<std::string> Scope::names() const {
@@ -216,13 +224,21 @@ FilterPtr Scope::load(const Loader& loader, const Arguments& arguments) const {
     const std::string key = fmt::format("{}/{} {}", syntax::call_text(loader.name, "", arguments),
                                         may_read_files_, os::text_of(folder_));
     return load_once(key, file, [&] {
-        const Load load = {is_file ? os::text_of(file) : "source",
-                           is_file ? read_whole_file(file, loader.most_bytes) : given, arguments,
-                           beside(file)};
+        Load load = {is_file ? os::text_of(file) : "source",
+                     is_file ? read_whole_file(file, loader.most_bytes) : given, arguments,
+                     beside(file)};
+        if (const std::optional<std::string> folder = load.option("folder")) {
+            if (is_file) {
+                fail(PXW_ERROR_PARAMETER,
+                     "'folder' goes with 'source': a file's paths start beside it");
+            }
+            load.scope.folder_ /= os::path_of(*folder);
+        }
         std::shared_ptr<Filter> filter = loader.load(load);
         check_keys_are_free(loader, load, *filter);
         filter->name = loader.name;
         filter->loaded_with = arguments;
+        filter->folder = os::text_of(load.scope.folder_);
         return filter;
     });
 }

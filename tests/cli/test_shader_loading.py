@@ -98,6 +98,7 @@ def test_a_file_is_described_with_its_help():
         ("shader=.", "it is a folder"),
         ("shader=pipe", "not a regular file"),
         ("shader=file=", "empty"),
+        ("shader=gain.glsl:folder=.", "'folder' goes with 'source'"),
         ("shader=gain.glsl:dialect=hlsl", "'hlsl' is no dialect"),
         ("shader@mine=gain.glsl:gian=1", "node 'mine' (gain.glsl) takes gain"),
         ("shader=source='uniform int file; vec4 apply(vec4 c) { return c; }'", "'file' is a key"),
@@ -214,3 +215,15 @@ def test_private_parts_of_the_built_in_filters_must_be_copied():
     shutil.copy(ROOT / "filters/internal/resample_axis.glsl", "mine")
     for graph in ("shader=grey.glsl", "shader=part.glsl", "rank"):
         assert level("--filter-path", "mine", "-f", graph) == 20
+
+
+def test_a_source_finds_its_include_from_wherever_its_graph_is_used():
+    write("looks/gain.h", GAIN)
+    source = "shader@s=source='#include \"gain.h\"'"
+    write("looks/graph.txt", source)
+    assert level("-g", "looks/graph.txt") == 40
+    assert level("-f", source + ":folder=looks:gain=3") == 60
+    pixweld("sheet -i in.png -g looks/graph.txt --sweep s.gain=1,2 -o sheet.png")
+    refusal = run("-i in.png -g looks/graph.txt --results looks/gain.h", status=2)
+    assert "overwrite" in refusal.stderr
+    assert Path("looks/gain.h").read_text() == GAIN

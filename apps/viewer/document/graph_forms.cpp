@@ -87,6 +87,11 @@ DescribedGraph model_of(const pixweld::Context& context, const pixweld::Graph& g
             const Path path = folder / file->second;
             file->second = weakly_canonical(path.parent_path()) / path.filename();
         }
+        if (node.loading.contains("source") && info->file_count != 0) {
+            node.loading["folder"] = weakly_canonical(folder / node.loading["folder"]);
+        } else {
+            node.loading.erase("folder");
+        }
         described.infos[node.call()] = info;
         described.graph.nodes.push_back(std::move(node));
     }
@@ -98,7 +103,7 @@ std::string to_json(const GraphModel& graph, const FilterInfos& infos, const Pat
     for (const Node& node : graph.nodes) {
         Json params = Json::object();
         for (const auto& [key, value] : node.loading) {
-            params[key] = key == "file" ? path_from(folder, value) : value;
+            params[key] = key == "file" || key == "folder" ? path_from(folder, value) : value;
         }
         for (const auto& [key, value] : node.values) {
             if (find_param(*infos.at(node.call()), key) != nullptr) {
