@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include <cmath>
+#include <filesystem>
 
 namespace viewer {
 namespace {
@@ -108,7 +109,14 @@ std::optional<int> parse_arguments(int count, char** words, Options& options) {
         ->check(CLI::Range(0.5, 4.0));
     app.add_option("--report", options.report_file,
                    "Keeps a JSON description of the window in this file")
-        ->type_name("FILE");
+        ->type_name("FILE")
+        ->check([&options](const std::string& path) {
+            std::error_code missing;
+            const bool is_safe = path.ends_with(".json") &&
+                                 !std::filesystem::equivalent(path, options.graph_file, missing);
+            return is_safe ? ""
+                           : path + " would be replaced: name a .json file that is not the graph";
+        });
     std::vector<std::string> files;
     app.add_option("files", files, "Further inputs, as with -i")->type_name("IN");
     try {

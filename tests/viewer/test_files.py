@@ -121,6 +121,25 @@ def test_the_copied_command_and_the_saved_graph_keep_odd_names(view):
         assert_near(result_of(name), wanted)
 
 
+def test_a_source_keeps_its_include_when_its_graph_is_saved_elsewhere(view):
+    Path("looks").mkdir()
+    Path("looks/gain.h").write_text(GAIN)
+    Path("looks/look.txt").write_text("shader=source='#include \"gain.h\"':gain=0.25")
+    viewer = view()
+    viewer.drop("looks/look.txt")
+    assert_near(viewer.picture(), PHOTO / 4)
+    viewer.save(str(Path("moved.json").absolute()))
+    assert_near(result_of("moved.json"), PHOTO / 4)
+
+
+def test_the_report_replaces_no_picture_and_no_graph():
+    Path("look.json").write_text("{}")
+    for arguments in (["--report", "photo.png"], ["--report", "look.json", "-g", "look.json"]):
+        done = pixweld("view", *arguments, timeout=60)
+        assert done.returncode == 2
+        assert "would be replaced" in done.stderr
+
+
 def test_no_file_is_replaced_unasked_and_no_input_at_all(view):
     by_hand = "# My notes.\nbrightness=0.1"
     Path("look.txt").write_text(by_hand)

@@ -1,5 +1,7 @@
 #include "document/catalog.h"
 
+#include "../../../src/os/ascii.h"
+
 #include <algorithm>
 #include <array>
 #include <sstream>
@@ -8,9 +10,8 @@ namespace viewer {
 namespace {
 
 std::string searchable(std::string text) {
-    std::ranges::transform(text, text.begin(), [](unsigned char c) {
-        return c == '_' ? ' ' : static_cast<char>(std::tolower(c));
-    });
+    std::ranges::transform(text, text.begin(),
+                           [](char c) { return c == '_' ? ' ' : pxw::os::lower_case(c); });
     return text;
 }
 

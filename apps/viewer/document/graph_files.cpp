@@ -1,5 +1,7 @@
 #include "document/graph_files.h"
 
+#include "../../../src/os/ascii.h"
+
 #include <fmt/format.h>
 #include <pixweld/media.h>
 
@@ -10,17 +12,20 @@ namespace viewer {
 namespace {
 
 std::string read_text(const Path& path) {
-    constexpr uintmax_t most_bytes = 16U << 20U;
+    constexpr uintmax_t most_bytes = 4U << 20U;
     std::error_code error;
     const uintmax_t size = file_size(path, error);
     if (error) {
         throw std::runtime_error("cannot read: " + error.message());
     }
-    std::string text(std::min(size, most_bytes), '\0');
+    if (size > most_bytes) {
+        throw std::runtime_error("a graph file may be at most 4 MiB");
+    }
+    std::string text(size, '\0');
     if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text))) {
         throw std::runtime_error("cannot read: " + std::generic_category().message(errno));
     }
-    if (size > most_bytes || text.find('\0') != std::string::npos) {
+    if (text.find('\0') != std::string::npos) {
         throw std::runtime_error("not graph text or JSON in UTF-8");
     }
     return text;
@@ -79,10 +84,7 @@ void write_text(const Path& path, const std::string& text) {
 }
 
 std::string extension_of(const Path& path) {
-    std::string extension = path.extension();
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    return extension;
+    return pxw::os::lower_case(path.extension().string());
 }
 
 } // namespace viewer

@@ -4,6 +4,7 @@
 #include "document/values.h"
 
 #include <algorithm>
+#include <set>
 
 namespace viewer {
 namespace {
@@ -55,50 +56,85 @@ Cell& end_of(const Layout::Wire& wire, Layout& layout) {
     return wire.to.empty() ? layout.outputs[wire.to_index] : layout.nodes[wire.to];
 }
 
-/// The input that a wire's branch leads to, where it next meets another.
-uint32_t input_at_join(const Layout::Wire& wire, const Layout& layout) {
-    if (wire.is_result || wire.to.empty() ||
-        std::ranges::count(layout.wires, wire.to, &Layout::Wire::to) > 1) {
-        return wire.is_result ? UINT32_MAX : wire.to_index;
+/// For each wire, the input that its branch leads to, where it next meets another.
+class Joins {
+public:
+    explicit Joins(const std::vector<Layout::Wire>& wires) {
+        for (const Layout::Wire& wire : wires) {
+            ++arrivals_[wire.to];
+            first_from_.emplace(wire.from, &wire);
+        }
     }
-    const auto next = std::ranges::find(layout.wires, Port{wire.to}, &Layout::Wire::from);
-    return next != layout.wires.end() ? input_at_join(*next, layout) : UINT32_MAX;
-}
+
+    /// The first wire out of the node that this one enters, or null.
+    [[nodiscard]] const Layout::Wire* onward(const Layout::Wire& wire) const {
+        const auto found = first_from_.find(Port{wire.to});
+        return wire.to.empty() || found == first_from_.end() ? nullptr : found->second;
+    }
+
+    uint32_t input_of(const Layout::Wire& first) {
+        std::vector<const Layout::Wire*> branch;
+        const Layout::Wire* wire = &first;
+        for (; wire != nullptr && !inputs_.contains(wire) && !ends_branch(*wire);
+             wire = onward(*wire)) {
+            branch.push_back(wire);
+        }
+        uint32_t input = UINT32_MAX;
+        if (wire != nullptr && !wire->is_result) {
+            input = inputs_.emplace(wire, wire->to_index).first->second;
+        }
+        for (const Layout::Wire* passed : branch) {
+            inputs_[passed] = input;
+        }
+        return input;
+    }
+
+private:
+    [[nodiscard]] bool ends_branch(const Layout::Wire& wire) const {
+        return wire.is_result || wire.to.empty() || arrivals_.at(wire.to) > 1;
+    }
+
+    std::map<std::string, size_t> arrivals_;
+    std::map<Port, const Layout::Wire*> first_from_;
+    std::map<const Layout::Wire*, uint32_t> inputs_;
+};
+
+/// What lies in one column.
+struct Column {
+    std::vector<Layout::Wire*> wires; ///< Those that pass it or end in it.
+    std::vector<Cell*> nodes;
+};
 
 /// Each box and each passing wire keeps the row that it comes from, or takes the next free one.
-void assign_rows(int column, Layout& layout) {
+void assign_rows(int column, const Column& content, Joins& joins, Layout& layout) {
     struct Claim {
         int row;
         uint32_t input; ///< What feeds a first input goes above what feeds a second.
         Cell* cell;
     };
     std::vector<Claim> claims;
+    std::set<const Cell*> claimed;
     const auto claim = [&](Cell& cell, int row, uint32_t input) {
-        if (std::ranges::count(claims, &cell, &Claim::cell) == 0) {
+        if (claimed.insert(&cell).second) {
             claims.push_back({row, input, &cell});
         }
     };
     std::map<std::pair<Port, bool>, Cell> lanes;
     std::vector<std::pair<Layout::Wire*, const Cell*>> steps;
-    for (Layout::Wire& wire : layout.wires) {
+    for (Layout::Wire* passing : content.wires) {
+        Layout::Wire& wire = *passing;
         Cell& end = end_of(wire, layout);
-        if (start_of(wire, layout).column >= column || end.column < column) {
-            continue;
-        }
         if (wire.path.empty()) {
             wire.path = {start_of(wire, layout)};
         }
         const bool arrives = end.column == column;
         Cell& cell = arrives ? end : lanes[{wire.from, wire.is_result}];
-        const auto onward = std::ranges::find(layout.wires, Port{wire.to}, &Layout::Wire::from);
-        const bool goes_on = arrives && !wire.to.empty() && onward != layout.wires.end();
-        claim(cell, wire.path.back().row, input_at_join(goes_on ? *onward : wire, layout));
+        const Layout::Wire* onward = arrives ? joins.onward(wire) : nullptr;
+        claim(cell, wire.path.back().row, joins.input_of(onward != nullptr ? *onward : wire));
         steps.emplace_back(&wire, &cell);
     }
-    for (auto& [name, cell] : layout.nodes) {
-        if (cell.column == column) {
-            claim(cell, 0, UINT32_MAX); // It has no input.
-        }
+    for (Cell* cell : content.nodes) {
+        claim(*cell, 0, UINT32_MAX); // It has no input.
     }
     std::ranges::stable_sort(claims, {}, [](const Claim& c) { return std::pair(c.row, c.input); });
     int free_row = 0;
@@ -121,8 +157,19 @@ Layout lay_out(const GraphModel& graph, uint32_t input_count) {
     }
     layout.wires = wires_of(graph);
     assign_columns(graph, layout);
+    std::vector<Column> columns(layout.size.column);
+    for (Layout::Wire& wire : layout.wires) {
+        const int last = end_of(wire, layout).column;
+        for (int column = start_of(wire, layout).column + 1; column <= last; ++column) {
+            columns[column].wires.push_back(&wire);
+        }
+    }
+    for (auto& [name, cell] : layout.nodes) {
+        columns[cell.column].nodes.push_back(&cell);
+    }
+    Joins joins(layout.wires);
     for (int column = 1; column < layout.size.column; ++column) {
-        assign_rows(column, layout);
+        assign_rows(column, columns[column], joins, layout);
     }
     return layout;
 }

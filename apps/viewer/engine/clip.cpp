@@ -12,6 +12,8 @@ template <typename Work> pxw_status as_status(const Work& work) noexcept {
     try {
         work();
         return PXW_OK;
+    } catch (const pixweld::Error& error) {
+        return pxw_fail(error.status(), error.what());
     } catch (const std::exception& error) {
         return pxw_fail(PXW_ERROR_MEMORY, error.what());
     }

@@ -86,6 +86,14 @@ int run_program(std::vector<std::string> words, const Path& log, ExportProgress&
     return status;
 }
 
+/// Otherwise a power cut could lose both the old content and the new.
+void put_on_disk(const Path& staged, const Path& path) {
+    const pixweld::detail::Handle<std::FILE, fclose> file(std::fopen(staged.c_str(), "rbe"));
+    if (!file || fsync(fileno(file.get())) != 0) {
+        throw std::system_error(errno, std::generic_category(), path.string() + ": cannot write");
+    }
+}
+
 /// What the command said, as if it had written `path` itself.
 std::string complaint(const Path& log, const Path& staged, const Path& path) {
     std::ostringstream said;
@@ -143,6 +151,7 @@ std::optional<std::string> export_by_command(std::vector<std::string> arguments,
                                      : complaint(log, staged, path));
     }
     if (exists(target)) {
+        put_on_disk(staged, path);
         permissions(staged, std::filesystem::status(target).permissions());
     }
     rename(staged, target);

@@ -3,6 +3,7 @@
 #include <pixweld/pixweld.hpp>
 
 #include <algorithm>
+#include <atomic>
 
 namespace viewer {
 
@@ -20,6 +21,7 @@ public:
         for (const std::shared_ptr<Item>& item : items_) {
             if (item.use_count() == 1 && item->width == shape.width &&
                 item->height == shape.height && item->format == shape.format) {
+                std::atomic_thread_fence(std::memory_order_acquire); // use_count() orders nothing.
                 return item;
             }
         }

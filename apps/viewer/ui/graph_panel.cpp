@@ -82,8 +82,12 @@ ImVec2 GraphPanel::inlet(const std::string& node, uint32_t index) const {
 }
 
 void GraphPanel::draw(Session& session, ImRect& rest) {
-    graph_ = session.graph();
-    layout_ = lay_out(graph_, static_cast<uint32_t>(session.player().locations().size()));
+    if (const size_t inputs = session.player().locations().size();
+        inputs != input_count_ || session.graph() != graph_) {
+        graph_ = session.graph();
+        input_count_ = inputs;
+        layout_ = lay_out(graph_, static_cast<uint32_t>(inputs));
+    }
     origin_ = {};
     const ImVec2 size = box_of({layout_.size.column - 1, layout_.size.row - 1}).Max;
     const ImRect box =

@@ -25,6 +25,7 @@ private:
     void drag_node(Session& session, const Node& node) const;
 
     GraphModel graph_; ///< As it was laid out: a click may change the session's halfway through.
+    std::optional<size_t> input_count_;
     Layout layout_;
     ImVec2 origin_;
     std::optional<size_t> pointed_pass_;
