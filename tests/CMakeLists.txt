@@ -127,14 +127,14 @@ pixweld_test_run(external)
 pixweld_test_program(native api_support pixweld_vulkan pixweld_opencl pixweld_cuda)
 pixweld_test_run(native)
 
-pixweld_test_program(faults api_support mock_cuda)
+pixweld_test_program(faults api_support mock_cuda pixweld_media)
 pixweld_use_mock_cuda(faults_test)
 target_include_directories(faults_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(faults_test SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR} ${GLES_INCLUDE_DIR})
 target_compile_definitions(faults_test PRIVATE
                            LIST_SYMBOLS="${CMAKE_NM} --numeric-sort --print-size '$<TARGET_FILE:pixweld>'")
 # `make test-faults` runs the rest.
-pixweld_test_run(faults ONLY Cache.*:OnHost.*_edits:OnHost.*_saves_*:OnHost.*_destroyed_* ON cpu)
+pixweld_test_run(faults ONLY Cache.*:OnHost.*_edits:OnHost.*_saves_*:OnHost.*_destroyed_*:OnHost.*_through_* ON cpu)
 pixweld_test_run(faults_of_drivers OF faults ONLY OnDevice.*_opens_*:OnDevice.*_stays_*:OnDevice.*_destroyed_*
                  ON "vulkan cuda opencl gles gles30")
 

@@ -25,6 +25,7 @@ struct CodeRange {
 };
 
 CodeRange pixweld_code;
+CodeRange media_code;
 CodeRange cxx_runtime_code;
 CodeRange c_runtime_code;
 CodeRange program_code;
@@ -37,6 +38,7 @@ int note_module(dl_phdr_info* module, size_t /*size*/, void* /*user*/) {
         code.size = std::max<uintptr_t>(code.size, segment.p_vaddr + segment.p_memsz);
     }
     for (const auto& [part, range] : {std::pair("/libpixweld.so", &pixweld_code),
+                                      {"/libpixweld_media.so", &media_code},
                                       {"/libstdc++.so", &cxx_runtime_code},
                                       {"/libc.so", &c_runtime_code}}) {
         *range = name.find(part) != std::string_view::npos ? code : *range;
@@ -82,10 +84,12 @@ void CallStack::map_code() {
     }
 }
 
-bool CallStack::is_in_pixweld(const void* address) { return pixweld_code.holds(address); }
+bool CallStack::is_in_pixweld(const void* address) {
+    return pixweld_code.holds(address) || media_code.holds(address);
+}
 
 bool CallStack::is_in_pixweld_or_runtime(const void* address) {
-    return pixweld_code.holds(address) || cxx_runtime_code.holds(address);
+    return is_in_pixweld(address) || cxx_runtime_code.holds(address);
 }
 
 bool CallStack::is_pixwelds_own() const {
@@ -101,7 +105,7 @@ uint64_t CallStack::site() const {
     uint64_t hash = 0;
     int seen = 0;
     for (void* call : calls()) {
-        if (pixweld_code.holds(call) && seen++ < depth) {
+        if (is_in_pixweld(call) && seen++ < depth) {
             hash = hash * 1'000'000'007 + reinterpret_cast<uintptr_t>(call);
         }
     }
@@ -111,8 +115,11 @@ uint64_t CallStack::site() const {
 std::string CallStack::text() const {
     std::ostringstream text;
     for (void* call : calls()) {
-        if (pixweld_code.holds(call)) {
-            text << ' ' << std::hex << reinterpret_cast<uintptr_t>(call) - 1 - pixweld_code.start;
+        if (is_in_pixweld(call)) {
+            const bool is_media = media_code.holds(call);
+            text << (is_media ? " media:" : " ") << std::hex
+                 << reinterpret_cast<uintptr_t>(call) - 1 -
+                        (is_media ? media_code : pixweld_code).start;
         }
     }
     return text.str();

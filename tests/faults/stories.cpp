@@ -4,6 +4,9 @@
 #include "faults/folder.h"
 #include "support/native.h"
 
+#include <pixweld/media_video.h>
+#include <pixweld/render.hpp>
+
 #include <future>
 #include <thread>
 
@@ -225,6 +228,92 @@ void adds_filters(const Stage& stage) {
     expect_run(graph, 205);
 }
 
+void renders_and_bakes(const Stage& stage) {
+    Graph graph = make_graph(stage.context, "color_invert", 16);
+    const Picture input = red(100, 20);
+    const Picture output = red(0, 20);
+    const pixweld::Render render = surely([&] { return pixweld::Render(graph, input, output); });
+    EXPECT_EQ(surely([&] { return render.input_area({2, 1, 3, 4}); }).width, 3);
+    surely([&] { render.region({0, 0, 20, 5}, output); });
+    expect_red(output, 155);
+    pxw_bake_desc desc = PXW_INIT(pxw_bake_desc);
+    desc.size = 2;
+    EXPECT_THAT(surely([&] { return graph.bake(desc); }), testing::HasSubstr("LUT_3D_SIZE 2"));
+}
+
+/// Gives what a C function makes in its last argument.
+template <typename Handle, auto destroy, typename Open, typename... Arguments>
+pixweld::detail::Handle<Handle, destroy> opened(Open open, Arguments... arguments) {
+    Handle* handle = nullptr;
+    pixweld::check(open(arguments..., &handle));
+    return pixweld::detail::Handle<Handle, destroy>(handle);
+}
+
+void expect_files(const Folder& folder, int64_t count) {
+    const Fault::Pause pause;
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.name), {}), count);
+}
+
+/// From a file to a file in strips, and then back whole.
+void goes_through_pictures(const Stage& stage) {
+    const Folder folder;
+    const std::string first = folder.name + "/first.tif";
+    const std::string second = folder.name + "/second.png";
+    Graph graph = make_graph(stage.context, "color_invert");
+    const Picture picture = red(100);
+    surely([&] { pixweld::check(pxw_image_write(first.c_str(), &picture, nullptr)); });
+    const auto read = [](const std::string& path, uint64_t budget) {
+        pxw_image_read_desc desc = PXW_INIT(pxw_image_read_desc);
+        desc.memory_budget = budget;
+        desc.threads = 1;
+        return opened<pxw_image, pxw_image_destroy>(pxw_image_read, path.c_str(), &desc);
+    };
+    surely([&] {
+        const auto strips = read(first, 1);
+        pxw_image_write_desc desc = PXW_INIT(pxw_image_write_desc);
+        desc.threads = 1;
+        const auto writer = opened<pxw_image_writer, pxw_image_writer_destroy>(
+            pxw_image_writer_create, second.c_str(), &picture, &desc);
+        graph.run(*pxw_image_frame(strips.get()), *pxw_image_writer_frame(writer.get()));
+        const auto file = opened<pxw_file, pxw_file_destroy>(pxw_image_writer_finish, writer.get());
+        pixweld::check(pxw_file_write(std::array<const pxw_file*, 1>{file.get()}.data(), 1));
+    });
+    const auto whole = surely([&] { return read(second, 0); });
+    EXPECT_EQ(*row_of(pxw_image_frame(whole.get()), 4), 155);
+    expect_files(folder, 2);
+}
+
+void goes_through_video(const Stage& stage) {
+    const Folder folder;
+    const std::string path = folder.name + "/clip.y4m";
+    Graph graph = make_graph(stage.context, "color_invert");
+    std::array<uint8_t, 4> samples = {};
+    const std::array<uint8_t, 4> dark = {100, 100, 100, 100};
+    pixweld::Frame frame(2, 2, PXW_GRAY8, samples.data());
+    surely([&] { graph.run(pixweld::Frame(2, 2, PXW_GRAY8, dark.data()), frame); });
+    surely([&] {
+        pxw_sink_desc desc = PXW_INIT(pxw_sink_desc);
+        desc.location = path.c_str();
+        const auto sink = opened<pxw_sink, pxw_sink_destroy>(pxw_sink_open, &desc);
+        pixweld::check(pxw_sink_prepare(sink.get(), &frame));
+        pixweld::check(pxw_sink_write(sink.get(), &frame, {}));
+        pixweld::check(pxw_sink_finish(sink.get()));
+    });
+    int level = 0;
+    surely([&] {
+        pxw_source_desc desc = PXW_INIT(pxw_source_desc);
+        desc.location = path.c_str();
+        const auto source = opened<pxw_source, pxw_source_destroy>(pxw_source_open, &desc);
+        const auto keep = [](const pxw_frame* read, pxw_fraction, void* kept) -> pxw_status {
+            *static_cast<int*>(kept) = *row_of(read, 1);
+            return PXW_OK;
+        };
+        pixweld::check(pxw_source_run(source.get(), nullptr, keep, &level));
+    });
+    EXPECT_EQ(level, 155);
+    expect_files(folder, 1);
+}
+
 } // namespace
 
 std::span<const Story> stories() {
@@ -242,7 +331,10 @@ std::span<const Story> stories() {
                                        STORY(is_destroyed_in_flight),
                                        STORY(is_destroyed_by_its_callback),
                                        STORY(keeps_its_old_plan),
-                                       STORY(adds_filters)};
+                                       STORY(adds_filters),
+                                       STORY(renders_and_bakes),
+                                       STORY(goes_through_pictures),
+                                       STORY(goes_through_video)};
     return all;
 }
 

@@ -68,6 +68,10 @@ std::ostream& column() { return std::cout << std::setw(13); }
 
 } // namespace
 
+uint64_t threads_and_descriptors() {
+    return entries_in("/proc/self/task") + entries_in("/proc/self/fd");
+}
+
 Gauges::Gauges(uint64_t total_work) : total_work_(total_work) {
     readings_.reserve(reading_count);
     column() << "done";

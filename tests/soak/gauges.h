@@ -25,4 +25,6 @@ private:
     std::vector<Reading> readings_;
 };
 
+uint64_t threads_and_descriptors();
+
 } // namespace soak

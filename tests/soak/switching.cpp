@@ -60,14 +60,25 @@ void compile_new_kernels(const std::string& backend) {
 
 void open_contexts(const std::string& backend) {
     constexpr uint64_t count = 100;
+    std::optional<uint64_t> after_first;
     Gauges gauges(count);
     for (uint64_t n = 1; n <= count; ++n) {
+        uint64_t device_bytes = 0;
         {
-            pixweld::Graph graph(open(backend), "color_invert");
-            check_frame(graph, n, {.inverts = true});
+            const pixweld::Context context = open(backend);
+            {
+                pixweld::Graph graph(context, "color_invert");
+                check_frame(graph, n, {.inverts = true});
+            }
+            device_bytes = context.stats().buffer_bytes_live;
         }
-        gauges.note(n, 0);
+        require(device_bytes == 0, "buffers outlived their graph");
+        gauges.note(n, device_bytes);
+        // A driver may keep threads and files of its own, from the first context on.
+        after_first = after_first.value_or(threads_and_descriptors());
     }
+    require(threads_and_descriptors() <= after_first,
+            "threads or descriptors outlived their context");
     gauges.require_level();
 }
 
