@@ -163,7 +163,7 @@ struct pxw_frame {
     pxw_fraction time; /* In seconds. */
     const void* icc_profile;
     size_t icc_profile_size;
-    const pxw_hdr_metadata* hdr;
+    const pxw_hdr_metadata* hdr; /* A graph reads neither this nor the profile of an output. */
 };
 
 typedef struct pxw_format_info {

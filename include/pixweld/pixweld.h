@@ -3,10 +3,13 @@
  * Rules for the whole interface:
  *  - A struct starts with its size. Zero it, set struct_size, then set what you need: a zeroed
  *    field means the default. PXW_INIT does the first two.
+ *  - A struct that pixweld gives has the size of the loaded library's. Read only the fields that
+ *    its struct_size covers, and give a copy of it your own sizeof.
  *  - Arguments are borrowed for the call alone, unless a comment says otherwise.
  *  - Text is UTF-8, and numbers in text never depend on the locale.
- *  - A call that fails returns its status, changes nothing, and leaves a message in
- *    pxw_last_error().
+ *  - A call that fails returns its status, changes no object, sets a handle that it would have
+ *    made to NULL, and leaves a message in pxw_last_error(). A frame that fails once it has started
+ *    may have written part of its outputs.
  *  - Any call may come from any thread, at the same time as any other, except that a handle must
  *    not be in use while it is destroyed and a pxw_edit belongs to one thread at a time.
  *  - Handles may be destroyed in any order, and every destroy accepts NULL.
@@ -404,7 +407,8 @@ PXW_API pxw_status pxw_graph_explain(pxw_graph* graph, const pxw_run_desc* run, 
  * the device or a compiler. `ticket` may be NULL; otherwise it is set before the frame starts, and
  * to NULL on failure. */
 PXW_API pxw_status pxw_graph_submit(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket);
-/* The same, but runs the frame on this thread. It may end before frames that came earlier. */
+/* The same, but runs the frame on this thread. It may end before frames that came earlier. A
+ * failure may be a refusal, with no call of `on_done`, or the frame's own, after that call. */
 PXW_API pxw_status pxw_graph_run(pxw_graph* graph, const pxw_run_desc* run, pxw_ticket** ticket);
 
 /* Gives the frame's status, or PXW_PENDING after `timeout_ms`: 0 polls, and less waits for ever. */

@@ -51,7 +51,7 @@ inline std::string or_empty(const char* text) { return text != nullptr ? text : 
 /// Describes pixels that someone else owns.
 struct Frame : pxw_frame {
     Frame() : pxw_frame(PXW_INIT(pxw_frame)) {}
-    Frame(const pxw_frame& frame) : pxw_frame(frame) {}
+    Frame(const pxw_frame& frame) : pxw_frame(frame) { struct_size = sizeof(pxw_frame); }
     /// `pixels` is the first plane, which is all that a packed format has.
     Frame(uint32_t frame_width, uint32_t frame_height, pxw_format frame_format,
           const void* pixels = nullptr, ptrdiff_t row_stride = 0)
@@ -250,14 +250,15 @@ public:
     Edit& remove_node(const std::string& node) {
         return then(pxw_edit_remove_node(get(), node.c_str()));
     }
-    Edit& connect(const std::string& from, const std::string& to, uint32_t to_port = 0,
-                  uint32_t from_port = 0) {
+    Edit& connect(const std::string& from, const std::string& to) { return connect(from, 0, to, 0); }
+    Edit& connect(const std::string& from, uint32_t from_port, const std::string& to, uint32_t to_port) {
         return then(pxw_edit_connect(get(), from.c_str(), from_port, to.c_str(), to_port));
     }
     Edit& connect_input(uint32_t input, const std::string& to, uint32_t to_port = 0) {
         return then(pxw_edit_connect(get(), nullptr, input, to.c_str(), to_port));
     }
-    Edit& connect_output(const std::string& from, uint32_t output, uint32_t from_port = 0) {
+    Edit& connect_output(const std::string& from, uint32_t output) { return connect_output(from, 0, output); }
+    Edit& connect_output(const std::string& from, uint32_t from_port, uint32_t output) {
         return then(pxw_edit_connect(get(), from.c_str(), from_port, nullptr, output));
     }
     Edit& remove_output(uint32_t output) { return then(pxw_edit_remove_output(get(), output)); }
@@ -267,6 +268,9 @@ public:
     Edit& set(const std::string& node, const std::string& key, std::span<const double> numbers) {
         return then(
             pxw_edit_set_numbers(get(), node.c_str(), key.c_str(), numbers.data(), numbers.size()));
+    }
+    Edit& set(const std::string& node, const std::string& key, std::initializer_list<double> numbers) {
+        return set(node, key, std::span(numbers.begin(), numbers.size()));
     }
     Edit& set(const std::string& node, const std::string& key, double number) {
         return set(node, key, std::span(&number, 1));
@@ -299,7 +303,7 @@ public:
 
     void cancel() const { pxw_ticket_cancel(get()); }
     /// Waits for the frame. The result lives as long as the ticket.
-    [[nodiscard]] const pxw_timings& timings() const {
+    [[nodiscard]] const pxw_timings& timings() const& {
         wait();
         return *pxw_ticket_timings(get());
     }
@@ -307,7 +311,7 @@ public:
         return pxw_ticket_wrote_output(get(), output) != 0;
     }
     /// Waits for the frame. What they point to lives as long as the ticket.
-    [[nodiscard]] std::vector<pxw_result> results() const {
+    [[nodiscard]] std::vector<pxw_result> results() const& {
         wait();
         std::vector<pxw_result> found(pxw_ticket_result_count(get()));
         for (uint32_t i = 0; i < found.size(); ++i) {
@@ -315,6 +319,9 @@ public:
         }
         return found;
     }
+    /// What these gave would outlive the ticket.
+    void timings() const&& = delete;
+    void results() const&& = delete;
     /// The numbers of one result, element after element. Throws if the frame has no such result.
     [[nodiscard]] std::vector<double> result(const std::string& node,
                                              const std::string& name) const {
@@ -388,6 +395,9 @@ public:
     void set(const std::string& node, const std::string& key, std::span<const double> numbers) {
         check(pxw_graph_set_numbers(get(), node.c_str(), key.c_str(), numbers.data(),
                                     numbers.size()));
+    }
+    void set(const std::string& node, const std::string& key, std::initializer_list<double> numbers) {
+        set(node, key, std::span(numbers.begin(), numbers.size()));
     }
     void set(const std::string& node, const std::string& key, double number) {
         set(node, key, std::span(&number, 1));

@@ -55,6 +55,9 @@ pxw_status pxw_context_create(const pxw_context_desc* desc, pxw_context** contex
             desc != nullptr ? read_struct(desc, "desc") : PXW_INIT(pxw_context_desc);
         check_flags(options.flags, PXW_CONTEXT_NO_DISK_CACHE | PXW_CONTEXT_VALIDATE |
                                        PXW_CONTEXT_CURRENT_GL | PXW_CONTEXT_NO_FILES);
+        if (options.log_level > PXW_LOG_DEBUG) {
+            fail(PXW_ERROR_ARGUMENT, "the log_level {} is unknown", options.log_level);
+        }
         required_array(options.filter_folders, options.filter_folder_count, "filter_folders");
         if (options.adopt != nullptr) {
             check_adopted(read_struct(options.adopt, "adopt"));
@@ -98,7 +101,7 @@ pxw_status pxw_filter_list(const pxw_context* context, void (*visit)(const char*
 pxw_status pxw_filter_describe(const pxw_context* context, const char* filter,
                                const pxw_filter_info** info) {
     return guarded([&] {
-        required(info, "info");
+        *required(info, "info") = nullptr;
         graph::Graph scratch;
         graph::add_node_from_text(scratch, "", required(filter, "filter"),
                                   graph::Scope(registry_of(context)));

@@ -180,7 +180,7 @@ void read_input_shapes(FrameList inputs, run::Shapes& shapes) {
         shapes.inputs[i] = shape_of(frame);
         check_shape(shapes.inputs[i]);
         if (frame.hdr != nullptr) {
-            check_struct_size(frame.hdr, "hdr");
+            read_struct(frame.hdr, "hdr");
         }
         shapes.input_tags[i] = plan::Tags::of(frame);
     });

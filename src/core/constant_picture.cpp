@@ -4,6 +4,8 @@
 #include "core/limits.h"
 #include "core/thread_pool.h"
 
+#include <algorithm>
+#include <functional>
 #include <optional>
 
 namespace pxw {
@@ -34,6 +36,11 @@ ConstantPicture constant_copy_of(const pxw_frame* given) {
     if (given == nullptr || given->struct_size < sizeof(pxw_frame) ||
         given->memory != PXW_MEMORY_HOST) {
         fail(PXW_ERROR_ARGUMENT, "the image loader must deliver a frame in host memory");
+    }
+    const auto* bytes = reinterpret_cast<const unsigned char*>(given);
+    if (std::any_of(bytes + sizeof *given, bytes + given->struct_size, std::identity())) {
+        fail(PXW_ERROR_UNSUPPORTED,
+             "the image loader sets a field that this pixweld does not have");
     }
     pxw_frame frame = *given;
     check_shape(shape_of(frame));

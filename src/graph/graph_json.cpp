@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 namespace pxw::graph {
 namespace {
 
@@ -142,6 +144,28 @@ void check_depth(const Json& value, int depth = 0) {
     }
 }
 
+/// The parser would keep the last of two equal keys, and say nothing.
+class RepeatedKeyCheck : public nlohmann::detail::json_sax_acceptor<Json> {
+public:
+    bool start_object(size_t /*count*/) {
+        open_objects_.emplace_back();
+        return true;
+    }
+    bool key(const std::string& name) {
+        if (!open_objects_.back().insert(name).second) {
+            fail(PXW_ERROR_GRAPH, "the key '{}' is given twice in one object", name);
+        }
+        return true;
+    }
+    bool end_object() {
+        open_objects_.pop_back();
+        return true;
+    }
+
+private:
+    std::vector<std::set<std::string>> open_objects_;
+};
+
 Json parse_json(std::string_view text) {
     try {
         return Json::parse(text, nullptr, true, true);
@@ -213,6 +237,8 @@ Graph parse_graph_json(std::string_view text, const Scope& scope) {
     check_keys(root, {"version", "nodes", "outputs"});
     const Json& nodes = member(root, "nodes", Json::value_t::array);
     check_node_count(nodes.size());
+    RepeatedKeyCheck repeats;
+    Json::sax_parse(text, &repeats, Json::input_format_t::json, true, true);
     const auto for_each_node = [&](const auto& body) {
         for (uint32_t i = 0; i < nodes.size(); ++i) {
             about([&] { return fmt::format("nodes[{}]", i); }, [&] { body(nodes[i], i); });

@@ -107,6 +107,10 @@ private:
         for (const syntax::Argument& argument : call.arguments) {
             const Word& key = argument.key;
             const uint32_t index = at(key.text.empty() ? argument.value : key, [&] {
+                if (key.text.find_first_of("\r\n") != std::string::npos) {
+                    fail(PXW_ERROR_GRAPH,
+                         "',' or ';' must come between filters, on separate lines too");
+                }
                 const uint32_t found = key.text.empty()
                                            ? positional_index(node, given.size(), keys_began)
                                            : keyed_index(node, key.text);

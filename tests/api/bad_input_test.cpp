@@ -114,6 +114,25 @@ TEST(BadArguments, UnknownFieldsAreRefusedRatherThanIgnored) {
     EXPECT_EQ(Graph(context(), newer.desc).output_count(), 1);
     newer.later_field = 1;
     EXPECT_FAILS(Graph(context(), newer.desc), PXW_ERROR_UNSUPPORTED, "does not have");
+
+    struct {
+        pxw_hdr_metadata known = PXW_INIT(pxw_hdr_metadata);
+        uint32_t later_field = 1;
+    } hdr;
+    hdr.known.struct_size = sizeof hdr;
+    Picture input(2, 2);
+    input.hdr = &hdr.known;
+    EXPECT_FAILS(Graph(context()).run(input, Picture(2, 2)), PXW_ERROR_UNSUPPORTED, "'hdr'");
+
+    pxw_context_desc desc = PXW_INIT(pxw_context_desc);
+    desc.log_level = PXW_LOG_DEBUG + 1;
+    EXPECT_FAILS(pixweld::Context{desc}, PXW_ERROR_ARGUMENT, "log_level");
+}
+
+TEST(BadArguments, ACopyOfANewerLibrarysFrameHasItsOwnSize) {
+    pxw_frame given = PXW_INIT(pxw_frame);
+    given.struct_size += 8;
+    EXPECT_EQ(pixweld::Frame(given).struct_size, sizeof given);
 }
 
 TEST(BadArguments, NullIsAnErrorAndNeverACrash) {

@@ -68,7 +68,8 @@ uint32_t launches_of(const std::string& backend, uint32_t passes, uint32_t pictu
 uint32_t passes_alone(const pixweld::Context& context, const std::string& text, pxw_format format) {
     pixweld::Graph graph = graph_in_tiles(context, text, 0);
     const Picture input(40, 30, format);
-    return graph.run(input, Picture::like(graph.describe_output(input))).timings().pass_count;
+    const pixweld::Ticket ticket = graph.run(input, Picture::like(graph.describe_output(input)));
+    return ticket.timings().pass_count;
 }
 
 TEST_P(Batches, PicturesOfAnySizeAndWithTheirOwnValuesShareEachLaunch) {

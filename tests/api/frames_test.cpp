@@ -192,6 +192,24 @@ TEST_P(Frames, AnOutputMayBeItsOwnInput) {
     }
 }
 
+TEST_P(Frames, RowsOfThreeBytePixelsMayBePaddedOrRunUpwards) {
+    for (const ptrdiff_t stride : {9, 10, -10}) {
+        const size_t top = stride < 0 ? -stride : 0;
+        std::vector<uint8_t> source(std::abs(stride) + 9, 0xEE);
+        std::vector<uint8_t> target = source;
+        std::vector<uint8_t> wanted = source;
+        for (ptrdiff_t i = 0; i < 18; ++i) {
+            const size_t place = top + i / 9 * stride + i % 9;
+            source[place] = 10 * i;
+            wanted[place] = 255 - 10 * i;
+        }
+        Graph(backend(), "color_invert")
+            .run(pixweld::Frame(3, 2, PXW_RGB8, &source[top], stride),
+                 pixweld::Frame(3, 2, PXW_RGB8, &target[top], stride));
+        EXPECT_EQ(target, wanted) << stride;
+    }
+}
+
 TEST_P(Frames, OwnFramesNeedNoExtraCopy) {
     Picture input(33, 9, PXW_RGB | PXW_U16 | PXW_PLANAR);
     const pixweld::OwnedFrame own_input = backend().allocate(input.randomize(4));

@@ -77,6 +77,9 @@ TEST(GraphText, ErrorsNameTheCause) {
     EXPECT_FAILS(saved("contrast=1e999"), PXW_ERROR_PARAMETER, "does not fit");
     EXPECT_FAILS(saved("contrast=1.2x"), PXW_ERROR_PARAMETER, "'1.2x' is not a number");
     EXPECT_FAILS(saved("contrast=1,2"), PXW_ERROR_GRAPH, "decimals with '.'");
+    EXPECT_FAILS(saved("contrast=1.2\nsaturation=2"), PXW_ERROR_GRAPH, "between filters");
+    EXPECT_FAILS(saved("look.JSON"), PXW_ERROR_GRAPH, "not the name of its file");
+    EXPECT_FAILS(saved("film.cube"), PXW_ERROR_GRAPH, "lut=file=film.cube");
     EXPECT_FAILS(saved("contrast=1:2"), PXW_ERROR_PARAMETER, "one too many");
     EXPECT_FAILS(saved("contrast=1:contrast=2"), PXW_ERROR_PARAMETER, "twice");
     EXPECT_FAILS(saved("rgb=red=1:2"), PXW_ERROR_PARAMETER, "no key");
@@ -164,6 +167,10 @@ TEST(GraphJson, OutputsThatRepeatOrAreInputsHaveATextForm) {
 TEST(GraphJson, ErrorsNameTheCause) {
     EXPECT_FAILS(saved(R"({"nodes": [})"), PXW_ERROR_GRAPH, "not valid JSON", "column 12");
     EXPECT_FAILS(saved(R"({"version": 2})"), PXW_ERROR_GRAPH, "version is 2");
+    EXPECT_FAILS(saved(R"({"nodes": [{"filter": "hue", "params": {"hue": 1, "hue": 2}}]})"),
+                 PXW_ERROR_GRAPH, "'hue' is given twice");
+    EXPECT_FAILS(saved(R"({"nodes": [{"name": "a"}], "nodes": []})"), PXW_ERROR_GRAPH,
+                 "'nodes' is given twice");
     EXPECT_FAILS(saved(R"({"node": []})"), PXW_ERROR_GRAPH, "did you mean 'nodes'");
     EXPECT_FAILS(saved(R"({"nodes": [3]})"), PXW_ERROR_GRAPH, "nodes[0]", "object");
     EXPECT_FAILS(saved(R"({"nodes": [{"filter": "hue"}]})"), PXW_ERROR_GRAPH,

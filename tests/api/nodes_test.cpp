@@ -219,7 +219,7 @@ TEST(Edits, ThatLeaveNoWholeGraphChangeNothing) {
     EXPECT_FAILS(graph.apply(Edit().add_node("c", "screen_blend").connect("b", "c")),
                  PXW_ERROR_GRAPH, "'c'", "missing input 1");
     EXPECT_FAILS(graph.apply(Edit().remove_output(0)), PXW_ERROR_GRAPH, "no output");
-    EXPECT_FAILS(graph.apply(Edit().connect("a", "b", 0, 1)), PXW_ERROR_GRAPH, "'a'",
+    EXPECT_FAILS(graph.apply(Edit().connect("a", 1, "b", 0)), PXW_ERROR_GRAPH, "'a'",
                  "no output 1");
     EXPECT_EQ(graph.save(), before);
 }

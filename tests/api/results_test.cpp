@@ -158,7 +158,8 @@ TEST(Bindings, FallBackOnTheDefaultWhileTheirDriverIsDisabled) {
                          "probe@p=255:enable=false,show=levels=@p.red");
     const Picture input = Picture::flat(1, 1, {40, 0, 0, 255});
     const Picture output(1, 1);
-    EXPECT_THAT(graph.run(input, output).results(), IsEmpty());
+    const pixweld::Ticket ticket = graph.run(input, output);
+    EXPECT_THAT(ticket.results(), IsEmpty());
     EXPECT_EQ(output.levels(0, 0)[1], 7);
 }
 

@@ -85,10 +85,10 @@ struct Strips : Frame {
 };
 
 TEST_P(Tiles, ChainsAndStatisticsEqualTheWhole) {
-    Picture input(100, 75, PXW_BGRA8, {5, 0, true});
+    Picture input(200, 150, PXW_BGRA8, {5, 0, true});
     input.randomize(1);
     for (const char* text : {blurs_and_warp, with_statistic}) {
-        Graph tiled = graph_in_tiles(backend(), text, 32);
+        Graph tiled = graph_in_tiles(backend(), text, 64);
         EXPECT_EQ(difference(run(tiled, input), whole_result(backend(), text, input)), 0) << text;
     }
     Graph whole = graph_in_tiles(backend(), "histogram@h", 0);

@@ -144,7 +144,8 @@ TEST_F(CudaPointers, InStreamOrderARunDoesNotWait) {
         std::iota(from.bytes.begin(), from.bytes.end(), 0);
         {
             pixweld::Graph graph(cuda, "color_invert", PXW_GRAPH_NO_SPARE_KERNELS);
-            EXPECT_EQ(graph.run_batch(pictures, from.frames, to.frames).timings().pass_count, 1);
+            const pixweld::Ticket ticket = graph.run_batch(pictures, from.frames, to.frames);
+            EXPECT_EQ(ticket.timings().pass_count, 1);
             graph.run_batch(pictures, from.frames, to.frames);
             EXPECT_EQ(to.bytes[0], 0) << "the mock works only when it is awaited";
             graph.run_batch(pictures, from.frames, to.frames);

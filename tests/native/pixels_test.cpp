@@ -160,7 +160,8 @@ TEST_F(NativePixels, NeighboursFuseOnEitherSide) {
                               "  calls   mine\n.*runs on the host.*fuses   gamma, vignette\n.*"));
     EXPECT_THAT(graph.explain(Picture(8, 8), PXW_FORM_JSON), HasSubstr("\"native\": true"));
     EXPECT_THAT(graph.explain(Picture(8, 8), PXW_FORM_SOURCE), HasSubstr("2\n// A native node."));
-    EXPECT_EQ(graph.run(Picture(8, 8), Picture(8, 8)).timings().pass_count, 3);
+    const pixweld::Ticket ticket = graph.run(Picture(8, 8), Picture(8, 8));
+    EXPECT_EQ(ticket.timings().pass_count, 3);
 }
 
 TEST_F(NativePixels, EnableAndAmountWorkWhateverItsFormat) {

@@ -58,6 +58,11 @@ def json_keys():
         ["sheet", "-i", PHOTO, "--sweep", "sepia.intensity=0,1", "-o", "a.png", "--json", *on_cpu],
     ]
     with tempfile.TemporaryDirectory() as folder:
+        damaged = os.path.join(os.fsencode(folder), b"\xff.png")
+        Path(os.fsdecode(damaged)).touch()
+        call = [BINARY, "batch", damaged, "-f", "sepia", "-o", "failed", "--report", "-", *on_cpu]
+        report = subprocess.run(call, cwd=folder, capture_output=True, check=False).stdout
+        yield from keys_of(json.loads(report), "batch")
         for call in calls:
             yield from keys_of(json.loads(pixweld(*call, cwd=folder)), call[0])
 

@@ -24,7 +24,10 @@ public sealed unsafe class Edit
     public Edit RemoveNode(string node) => Add((edit, loan) => pxw_edit_remove_node(edit, loan.Text(node)));
 
     /// <summary>A null <paramref name="from"/> means the graph's inputs, and a null <paramref name="to"/> its outputs.</summary>
-    public Edit Connect(string? from, string? to, int fromPort = 0, int toPort = 0) =>
+    public Edit Connect(string? from, string? to) => Connect(from, 0, to, 0);
+
+    /// <inheritdoc cref="Connect(string, string)"/>
+    public Edit Connect(string? from, int fromPort, string? to, int toPort) =>
         Add((edit, loan) => pxw_edit_connect(edit, loan.Text(from), fromPort, loan.Text(to), toPort));
 
     /// <summary>Later outputs move down by one.</summary>

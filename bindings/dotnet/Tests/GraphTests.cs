@@ -122,7 +122,7 @@ internal static class GraphTests
         Fails(Status.Graph, "absent", () => graph.Apply(new Edit().Set("b", "brightness", 0).RemoveNode("absent")));
         Same<byte>([104, 104, 104, 255], Through(graph, 100, 100, 100, 255));
 
-        graph.Apply(new Edit().Connect("b", null, toPort: 1));
+        graph.Apply(new Edit().Connect("b", 0, null, 1));
         Equal(2, graph.OutputCount);
         graph.Apply(new Edit().RemoveOutput(0).RemoveNode("i"));
         using var copy = new Graph(Cpu, "");

@@ -37,11 +37,14 @@ void edit(pixweld::Graph& graph) {
                     .connect_input(0, "spare")
                     .connect("brightness", "last")
                     .connect_output("last", 0)
-                    .connect_output("spare", 1)
+                    .connect("brightness", 0, "last", 0)
+                    .connect_output("spare", 0, 1)
+                    .set("brightness", "brightness", {0.3})
                     .remove_output(1)
                     .remove_node("spare")
                     .set("brightness", "brightness", 0.1)
                     .set("last", "enable", "true"));
+    graph.set("brightness", "brightness", {0});
     graph.set("brightness", "brightness", 0.2);
     graph.load(graph.save(PXW_FORM_JSON));
     graph.reset();
