@@ -1,38 +1,12 @@
 #include "core/error.h"
 
-#include "os/ascii.h"
+#include "os/edit_distance.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <new>
-#include <numeric>
-#include <vector>
 
 namespace pxw {
-namespace {
-
-/// Edits between two words, a swap of neighbours counting as one.
-size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<size_t> older(b.size() + 1);
-    std::vector<size_t> above(b.size() + 1);
-    std::vector<size_t> row(b.size() + 1);
-    std::iota(above.begin(), above.end(), size_t{0});
-    for (size_t i = 1; i <= a.size(); ++i) {
-        row[0] = i;
-        for (size_t j = 1; j <= b.size(); ++j) {
-            const size_t change = os::lower_case(a[i - 1]) == os::lower_case(b[j - 1]) ? 0 : 1;
-            row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + change});
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                row[j] = std::min(row[j], older[j - 2] + 1);
-            }
-        }
-        older.swap(above);
-        above.swap(row);
-    }
-    return above.back();
-}
-
-} // namespace
 
 std::string count_of(uint64_t count, std::string_view noun) {
     const char* plural = noun.ends_with('s') ? "es" : "s";
@@ -80,7 +54,7 @@ std::string did_you_mean(std::string_view typed, std::span<const std::string> na
     const std::string* nearest = nullptr;
     size_t least = 2 + typed.size() / 4;
     for (const std::string& name : names) {
-        if (const size_t distance = edit_distance(typed, name); distance < least) {
+        if (const size_t distance = os::edit_distance(typed, name); distance < least) {
             least = distance;
             nearest = &name;
         }
