@@ -502,7 +502,7 @@ std::optional<Options> parse_arguments(int argc, const char* const* argv) {
     check_command(*app.get_subcommands().front());
     for (const CLI::Option* option : app.get_subcommands().front()->get_options()) {
         if (option->count() != 0 && option->get_group().starts_with(video_group)) {
-            options.video.one_given = option->get_name();
+            options.video.given[option->get_name()] = option->get_group();
         }
     }
     return options;

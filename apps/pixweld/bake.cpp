@@ -4,6 +4,7 @@
 #include "engine.h"
 #include "errors.h"
 #include "image_files.h"
+#include "overwrites.h"
 
 #include <filesystem>
 
@@ -39,7 +40,10 @@ void bake_command(const Options& options) {
     desc.transfer = options.video.input_tags.transfer;
     desc.primaries = options.video.input_tags.primaries;
     const std::string graph_text = read_graph_text(options);
-    const std::string cube = make_graph(open_context(options), graph_text, options).bake(desc);
+    const pixweld::Context context = open_context(options);
+    pixweld::Graph graph = make_graph(context, graph_text, options);
+    check_graph_files_are_spared(context, graph, options.outputs, options);
+    const std::string cube = graph.bake(desc);
     if (path == "-") {
         print(cube);
         return;

@@ -8,6 +8,7 @@
 #include "errors.h"
 #include "image_files.h"
 #include "interrupts.h"
+#include "overwrites.h"
 #include "places.h"
 #include "recipe.h"
 #include "still_work.h"
@@ -40,14 +41,7 @@ public:
 
     /// Files stay pending after Ctrl-C, and when all devices are lost.
     void run_all(size_t threads) {
-        std::vector<std::future<void>> others;
-        for (size_t i = 1; i < threads; ++i) {
-            others.push_back(std::async(std::launch::async, [this] { take_files(); }));
-        }
-        take_files();
-        for (std::future<void>& other : others) {
-            other.get();
-        }
+        run_on_threads(threads, [this] { take_files(); });
     }
 
 private:
@@ -159,13 +153,9 @@ void check_batch_usage(const Options& options) {
 }
 
 /// With no device, since there may be nothing to do.
-uint64_t check_graph_for_recipe(const std::string& text, Options options) {
+pixweld::Context open_context_for_planning(Options options) {
     options.verbosity = 0;
-    const pixweld::Context context = open_context_for_filters(options);
-    pixweld::Graph graph = make_graph(context, text, options);
-    check_input_count(graph, 1 + options.inputs.size());
-    check_output_count(graph, options.outputs.size());
-    return recipe_of(context, graph, options);
+    return open_context_for_filters(options);
 }
 
 /// A bad one is one error, not one for each file.
@@ -216,14 +206,21 @@ void remove_stale_temporaries(const std::vector<BatchFile>& files, const Options
 bool batch_command(const Options& options) {
     check_batch_usage(options);
     const std::string text = read_graph_text(options);
-    Ledger ledger(options.outputs.front(), check_graph_for_recipe(text, options));
+    const pixweld::Context context = open_context_for_planning(options);
+    pixweld::Graph graph = make_graph(context, text, options);
+    check_input_count(graph, 1 + options.inputs.size());
+    check_output_count(graph, options.outputs.size());
+    Ledger ledger(options.outputs.front(), recipe_of(context, graph, options));
     std::vector<BatchFile> files = plan_batch(options, ledger);
     std::vector<BatchFile*> pending;
+    std::vector<std::string> outputs;
     for (BatchFile& file : files) {
         if (file.is_pending()) {
             pending.push_back(&file);
+            std::ranges::copy(job_for(file, options).outputs, std::back_inserter(outputs));
         }
     }
+    check_graph_files_are_spared(context, graph, outputs, options);
 
     Stills stills;
     size_t threads = 0;

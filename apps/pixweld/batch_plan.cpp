@@ -1,6 +1,5 @@
 #include "batch_plan.h"
 
-#include "../../src/os/ascii.h"
 #include "batch_sources.h"
 #include "errors.h"
 #include "places.h"
@@ -9,16 +8,6 @@ namespace cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-#if defined(_WIN32) || defined(__APPLE__)
-constexpr bool names_ignore_case = true;
-#else
-constexpr bool names_ignore_case = false;
-#endif
-
-std::string as_the_system_compares(const std::string& place) {
-    return names_ignore_case ? pxw::os::lower_case(place) : place;
-}
 
 void name_outputs(FoundFiles& found, const Options& options, const Ledger& ledger) {
     const BatchOptions& batch = options.batch;
@@ -46,21 +35,18 @@ void name_outputs(FoundFiles& found, const Options& options, const Ledger& ledge
 
 void fail_collisions(std::vector<BatchFile>& files, const Options& options) {
     RealPlaces real;
-    const auto key_of = [&](const std::string& path) {
-        return as_the_system_compares(real.of_file(path));
-    };
     std::unordered_map<std::string, BatchFile*> users; // Null for an input.
     for (const std::string& input : options.inputs) {
-        users[key_of(input)] = nullptr;
+        users[real.of_file(input)] = nullptr;
     }
     for (const BatchFile& file : files) {
         if (file.outcome != Outcome::Ignored) {
-            users[key_of(file.input)] = nullptr;
+            users[real.of_file(file.input)] = nullptr;
         }
     }
     for (BatchFile& file : files) {
         for (const std::string& output : job_for(file, options).outputs) {
-            const auto [user, is_new] = users.emplace(key_of(output), &file);
+            const auto [user, is_new] = users.emplace(real.of_file(output), &file);
             if (is_new) {
                 continue;
             }

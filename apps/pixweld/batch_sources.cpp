@@ -3,6 +3,7 @@
 #include "errors.h"
 #include "file_list.h"
 #include "image_files.h"
+#include "ledger.h"
 #include "places.h"
 #include "wildcards.h"
 
@@ -192,6 +193,10 @@ private:
             const Wildcards::State next = pattern.after(state, name);
             if (is_folder && !next.empty() && is_left_out(folder / name)) {
                 check_may_be_left_out((folder / name).string());
+            } else if (is_folder && !next.empty() &&
+                       file_exists((folder / name / Ledger::file_name).string())) {
+                add({(folder / name).string(), "", Outcome::Ignored,
+                     "another batch's output folder"});
             } else if (is_folder && !next.empty()) {
                 has_matched = walk(folder / name, pattern, next) || has_matched;
             } else if (!is_folder && pattern.accepts(next)) {

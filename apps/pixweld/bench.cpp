@@ -6,6 +6,7 @@
 #include "errors.h"
 #include "input_shapes.h"
 #include "json_output.h"
+#include "overwrites.h"
 
 #include <algorithm>
 #include <cmath>
@@ -286,6 +287,7 @@ BenchReport measure(const pixweld::Context& context, const std::string& text,
                             after.kernels_compiled == before.kernels_compiled;
     if (!options.outputs.empty()) {
         check_output_count(graph, options.outputs.size());
+        check_graph_files_are_spared(context, graph, options.outputs, options);
     }
     describe_work(context.device(), graph, report);
 
@@ -347,6 +349,7 @@ void bench_command(const Options& given) {
         output_type(path, options);
         pixweld::check(pxw_file_check(path.c_str()));
     }
+    check_inputs_are_spared(options.inputs, options.outputs, options);
     const std::string text = read_graph_text(options);
     const std::vector<Image> samples = read_samples(options);
     const pixweld::Context context = open_context(options);

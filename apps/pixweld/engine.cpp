@@ -2,12 +2,10 @@
 
 #include "console.h"
 #include "errors.h"
+#include "whole_file.h"
 
 #include <pixweld/media.h>
 
-#include <array>
-#include <cerrno>
-#include <cstdio>
 #include <filesystem>
 #include <system_error>
 #include <tuple>
@@ -62,17 +60,9 @@ std::string read_graph_text(const Options& options) {
     }
     constexpr size_t most_mebibytes = 4;
     const std::string& path = *options.graph_file;
-    const pixweld::detail::Handle<std::FILE, fclose> file(std::fopen(path.c_str(), "rb"));
-    std::string text;
-    while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
-        std::array<char, 4096> piece;
-        text.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file.get()));
-        if (text.size() > most_mebibytes << 20U) {
-            fail(PXW_ERROR_LIMIT, "{}: a graph file may be at most {} MiB", path, most_mebibytes);
-        }
-    }
-    if (!file || std::ferror(file.get()) != 0) {
-        fail(PXW_ERROR_FILE, "{}: cannot read: {}", path, std::generic_category().message(errno));
+    std::string text = read_whole_file(path, most_mebibytes << 20U);
+    if (text.size() > most_mebibytes << 20U) {
+        fail(PXW_ERROR_LIMIT, "{}: a graph file may be at most {} MiB", path, most_mebibytes);
     }
     if (text.find('\0') != std::string::npos) {
         fail(PXW_ERROR_FILE,
@@ -109,6 +99,10 @@ pixweld::Graph make_graph(const pixweld::Context& context, const std::string& te
         }
         return graph;
     } catch (const pixweld::Error& error) {
+        if (!options.graph_file && text.find('=') == std::string::npos &&
+            (text.ends_with(".txt") || text.ends_with(".json"))) {
+            fail(error.status(), "-f takes graph text; for a graph in a file, use -g {}", text);
+        }
         std::error_code ignored;
         const bool names_a_file =
             !options.graph_file && std::filesystem::is_regular_file(text, ignored);

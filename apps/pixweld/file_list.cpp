@@ -9,28 +9,17 @@
 namespace cli {
 namespace {
 
-/// Windows PowerShell's > writes UTF-16.
-std::string without_byte_order_mark(const std::string& bytes) {
-    const bool is_big_endian = bytes.starts_with("\xFE\xFF");
-    if (!is_big_endian && !bytes.starts_with("\xFF\xFE")) {
-        return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-    }
-    std::u16string units;
-    for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-        const auto first = static_cast<uint8_t>(bytes[i]);
-        const auto second = static_cast<uint8_t>(bytes[i + 1]);
-        units += static_cast<char16_t>(is_big_endian ? first * 256 + second : second * 256 + first);
-    }
-    return std::filesystem::path(units).string();
-}
-
 std::string read_list_text(const std::string& path) {
     const std::string name = path == "-" ? "standard input" : path;
     const std::string bytes = path == "-" ? read_to_end(stdin, name) : read_whole_file(path);
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+        fail(PXW_ERROR_FILE, "{}: the list is UTF-16; save it as UTF-8", name);
+    }
     try { // On Windows, a path must be Unicode.
-        return std::filesystem::path(without_byte_order_mark(bytes)).string();
+        return std::filesystem::path(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0))
+            .string();
     } catch (const std::system_error&) {
-        fail(PXW_ERROR_FILE, "{}: the list is not UTF-8 or UTF-16", name);
+        fail(PXW_ERROR_FILE, "{}: the list is not UTF-8", name);
     }
 }
 

@@ -7,11 +7,6 @@
 namespace cli {
 namespace {
 
-/// The last value serves the rest.
-template <typename T> const T& value_for(const std::vector<T>& values, size_t input) {
-    return values[std::min(input, values.size() - 1)];
-}
-
 pixweld::Frame upright_shape(pixweld::Frame frame) {
     if (frame.orientation >= 5) {
         std::swap(frame.width, frame.height);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <ctime>
 #include <initializer_list>
 #include <thread>
 
@@ -86,5 +87,21 @@ InterruptsAsRequests::~InterruptsAsRequests() {
 }
 
 bool was_asked_to_stop() { return requested_by != 0; }
+
+void end_if_stalled_after_request() {
+    std::thread([] {
+        while (!was_asked_to_stop()) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        }
+        // An encoder may take long to drain, but it uses the processor meanwhile.
+        std::clock_t before = 0;
+        do {
+            before = std::clock();
+            std::this_thread::sleep_for(std::chrono::seconds(2));
+        } while (std::clock() - before > CLOCKS_PER_SEC / 100);
+        pending_signal = requested_by.load();
+        end_if_due();
+    }).detach();
+}
 
 } // namespace cli

@@ -1,19 +1,16 @@
 #include "jobs.h"
 
 #include "errors.h"
-#include "image_files.h"
+#include "name_field.h"
+#include "overwrites.h"
 #include "places.h"
-#include "replace_all.h"
 #include "sequences.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 
 namespace cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::vector<Source> find_sources(const Options& options) {
     std::vector<Source> sources;
@@ -21,7 +18,7 @@ std::vector<Source> find_sources(const Options& options) {
         sources.push_back({options.files});
     }
     for (const std::string& path : options.inputs) {
-        sources.push_back(find_source(path));
+        sources.push_back(find_source(path, options.video));
         if (!options.files.empty() && !sources.back().is_still) {
             fail_usage("{}: a sequence cannot be an input of a batch", path);
         }
@@ -29,18 +26,12 @@ std::vector<Source> find_sources(const Options& options) {
     return sources;
 }
 
-/// One spelling for all the ways to name a file.
-std::string identity(const std::string& path) {
-    std::error_code error;
-    const fs::path resolved = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? path : resolved.string();
-}
-
 void check_collisions(const std::vector<Job>& jobs, size_t leader, const Options& options) {
+    RealPlaces real;
     std::map<std::string, const Job*> writers;
     for (const Job& job : jobs) {
         for (const std::string& output : job.outputs) {
-            const auto [other, is_new] = writers.emplace(identity(output), &job);
+            const auto [other, is_new] = writers.emplace(real.of_file(output), &job);
             if (!is_new && other->second == &job) {
                 fail_usage("{} is named by more than one -o", output);
             }
@@ -51,45 +42,40 @@ void check_collisions(const std::vector<Job>& jobs, size_t leader, const Options
             }
         }
     }
-    const std::string results = options.results ? identity(*options.results) : "";
-    if (options.results && writers.contains(results)) {
+    if (options.results && writers.contains(real.of_file(*options.results))) {
         fail_usage("{} is named by both --results and -o", *options.results);
     }
     for (const Job& job : jobs) {
         for (const std::string& input : job.inputs) {
-            const std::string file = identity(input);
-            if (const auto writer = writers.find(file);
+            if (const auto writer = writers.find(real.of_file(input));
                 writer != writers.end() && writer->second != &job) {
                 fail_usage("{} is an input, and the result of {} would overwrite it", input,
                            writer->second->inputs[leader]);
-            }
-            if (options.results && file == results) {
-                fail_usage("{} is an input, and --results would overwrite it", input);
             }
         }
     }
 }
 
-/// An option whose value was forgotten takes the first file of the wildcard after it.
-void check_forgotten_values(const std::vector<Job>& jobs, const Options& options) {
-    if (options.results && (names_a_picture(*options.results) ||
-                            is_same_file(*options.results, options.graph_file.value_or("")))) {
-        fail_usage("--results writes JSON lines, and {} is named as a picture or the graph",
-                   *options.results);
-    }
-    for (size_t i = 0; options.files.size() == 1 && i < options.outputs.size(); ++i) {
+/// After -i or -o, a wildcard's first file is the option's value, and the rest are a batch.
+void check_batch_was_meant(const Job& first, const Options& options) {
+    for (size_t i = 0; !options.files.empty() && i < options.outputs.size(); ++i) {
         const std::string& output = options.outputs[i];
-        const bool would_replace = file_exists(output) && !is_same_file(output, options.files[0]);
-        if (output == jobs[0].outputs[i] &&
-            (would_replace || output.find('{') != std::string::npos)) {
+        if (output != first.outputs[i]) {
+            continue;
+        }
+        if (!options.inputs.empty()) {
+            fail_usage("{} has no -i and so starts a batch, which needs {{name}} or %d in -o {}; "
+                       "for one picture, give each input its own -i",
+                       options.files[0], output);
+        }
+        if (options.files.size() == 1 && file_exists(output) &&
+            !is_same_file(output, options.files[0])) {
             fail_usage("-o {}: a batch needs {{name}} or %d there; for one file, use -i", output);
         }
     }
 }
 
 } // namespace
-
-bool is_same_file(const std::string& a, const std::string& b) { return identity(a) == identity(b); }
 
 std::vector<Job> plan_jobs(const Options& options) {
     const std::vector<Source> sources = find_sources(options);
@@ -100,6 +86,9 @@ std::vector<Job> plan_jobs(const Options& options) {
     const Source lead = sources.empty() ? Source{{""}} : sources[leader];
 
     std::vector<Job> jobs(lead.files.size());
+    for (size_t i = 0; i < jobs.size(); ++i) {
+        jobs[i].time = lead.time_of(i);
+    }
     for (const Source& source : sources) {
         for (size_t i = 0; i < jobs.size(); ++i) {
             jobs[i].inputs.push_back(source.files[std::min(i, source.files.size() - 1)]);
@@ -109,12 +98,14 @@ std::vector<Job> plan_jobs(const Options& options) {
         const std::optional<Pattern> pattern = find_pattern(output);
         for (size_t i = 0; i < jobs.size(); ++i) {
             jobs[i].outputs.push_back(
-                replace_all(pattern ? pattern->at(lead.first_number + i) : output, "{name}",
-                            fs::path(lead.files[i]).stem().string()));
+                with_name_of(lead.files[i], pattern ? pattern->at(lead.first_number + i) : output));
         }
     }
+    check_batch_was_meant(jobs.front(), options);
     check_collisions(jobs, leader, options);
-    check_forgotten_values(jobs, options);
+    for (const Source& source : sources) {
+        check_inputs_are_spared(source.files, {}, options); // A still may be its own output.
+    }
     return jobs;
 }
 

@@ -8,12 +8,11 @@ namespace cli {
 struct Job {
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;
+    pxw_fraction time = {}; ///< Known in a sequence.
 };
 
 /// Expands a batch or sequences into at least one job. Refuses jobs that would write one file
 /// twice, or overwrite another job's input.
 std::vector<Job> plan_jobs(const Options& options);
-
-bool is_same_file(const std::string& a, const std::string& b);
 
 } // namespace cli

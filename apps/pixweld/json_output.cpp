@@ -3,12 +3,13 @@
 #include "batch_file.h"
 #include "bench_report.h"
 #include "sheet.h"
+#include "value_text.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>
-#include <limits>
+#include <tuple>
 
 namespace cli {
 namespace {
@@ -109,22 +110,7 @@ Json frames_json(const std::vector<pixweld::Frame>& frames) {
     return list;
 }
 
-bool is_utf8(const std::string& text) {
-    return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace) ==
-           Json(text).dump(-1, ' ', false, Json::error_handler_t::ignore);
-}
-
 } // namespace
-
-std::string shortest_text(double number) {
-    const bool is_float = std::abs(number) <= std::numeric_limits<float>::max() &&
-                          static_cast<float>(number) == number;
-    return is_float ? fmt::format("{}", static_cast<float>(number)) : fmt::format("{}", number);
-}
-
-const char* kind_name(pxw_device_kind kind) {
-    return kind == PXW_DEVICE_GPU ? "gpu" : kind == PXW_DEVICE_CPU ? "cpu" : "software gpu";
-}
 
 std::string filters_json(const std::vector<const pxw_filter_info*>& filters) {
     Json list = Json::array();
@@ -182,12 +168,11 @@ std::string results_json(size_t frame, const std::vector<pxw_result>& results) {
 std::string batch_file_json(const BatchFile& file, const std::vector<std::string>& outputs,
                             const pxw_device_info* device) {
     Json json = {{"input", file.input}, {"status", name_of(file.outcome)}, {"outputs", outputs}};
-    if (!is_utf8(file.input)) {
-        std::string hex;
-        for (const char byte : file.input) {
-            hex += fmt::format("{:02x}", static_cast<uint8_t>(byte));
-        }
-        json["input_hex"] = hex;
+    try {
+        std::ignore = json["input"].dump();
+    } catch (const Json::type_error&) { // It is not UTF-8.
+        const std::vector<uint8_t> bytes(file.input.begin(), file.input.end());
+        json["input_hex"] = fmt::format("{:02x}", fmt::join(bytes, ""));
     }
     if (!file.message.empty()) {
         json["message"] = file.message;

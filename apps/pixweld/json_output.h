@@ -9,10 +9,6 @@ struct BenchReport;
 struct FilterBench;
 struct Sheet;
 
-/// The fewest digits that give the same number, as a float if it is exactly one.
-std::string shortest_text(double number);
-const char* kind_name(pxw_device_kind kind);
-
 std::string filters_json(const std::vector<const pxw_filter_info*>& filters);
 std::string devices_json(const std::vector<pixweld::Device>& devices);
 /// One line of --results, with its end.

@@ -32,15 +32,8 @@ bool parse_hash(std::string_view text, uint64_t& hash) {
 
 uint64_t hash_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 
-std::string stamp_of(const std::string& path) {
-    std::error_code missing;
-    return fmt::format(
-        "{} {}", fs::file_size(path, missing),
-        static_cast<int64_t>(fs::last_write_time(path, missing).time_since_epoch().count()));
-}
-
 Ledger::Ledger(const std::string& folder, uint64_t recipe)
-    : path_((fs::path(folder) / ".pixweld-done").string()), place_(spelled_folder(folder)),
+    : path_((fs::path(folder) / file_name).string()), place_(spelled_folder(folder)),
       recipe_(recipe) {
     const std::string text = exists() ? read_whole_file(path_) : "";
     for (size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {

@@ -11,13 +11,13 @@
 namespace cli {
 
 uint64_t hash_of(std::string_view bytes);
-/// A file's size and the time of its last change.
-std::string stamp_of(const std::string& path);
 
 /// An output folder's record of what was written, from which input and by which recipe. A line is
 /// added after its outputs are in place, so one that is lost only means work done again.
 class Ledger {
 public:
+    static constexpr const char* file_name = ".pixweld-done";
+
     /// Reads the record, if there is one.
     Ledger(const std::string& folder, uint64_t recipe);
 

@@ -7,8 +7,11 @@
 #include "errors.h"
 #include "json_output.h"
 #include "replace_all.h"
+#include "value_text.h"
 
 #include <pixweld/media_video.h>
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -16,14 +19,6 @@
 
 namespace cli {
 namespace {
-
-std::string joined(std::span<const char* const> words, std::string_view separator) {
-    std::string text;
-    for (const char* word : words) {
-        text += fmt::format("{}{}", text.empty() ? "" : separator, word);
-    }
-    return text;
-}
 
 /// As graph text would give it.
 std::string default_text(const pxw_param_info& param) {
@@ -44,7 +39,7 @@ std::string default_text(const pxw_param_info& param) {
 std::string describe(const pxw_param_info& param) {
     std::string facts = param.type;
     if (param.choice_count != 0) {
-        facts = joined({param.choices, param.choice_count}, " or ");
+        facts = fmt::format("{}", fmt::join(std::span(param.choices, param.choice_count), " or "));
     } else if (param.type[0] != 'b' && std::isfinite(param.range_max - param.range_min)) {
         facts += fmt::format(", usually {} to {}", shortest_text(param.range_min),
                              shortest_text(param.range_max));
@@ -64,7 +59,7 @@ std::string describe(const pxw_filter_info& filter) {
     std::string text =
         fmt::format("{} ({})\n{}\n\n{}{}{}; {}\n", filter.name, filter.family, filter.description,
                     inputs_text(filter), filter.input_count != 0 ? ": " : "",
-                    joined({filter.input_names, filter.input_count}, ", "),
+                    fmt::join(std::span(filter.input_names, filter.input_count), ", "),
                     counted(filter.output_count, "output"));
     text += filter.param_count != 0 ? "\nParameters, in order, with their defaults:\n" : "";
     for (const pxw_param_info* param : std::span(filter.params, filter.param_count)) {

@@ -2,6 +2,8 @@
 #include "console.h"
 #include "errors.h"
 #include "interrupts.h"
+#include "name_field.h"
+#include "results_file.h"
 #include "terminal.h"
 #include "video_run.h"
 
@@ -13,10 +15,12 @@ constexpr int exit_usage = 2;
 bool carry_out(const cli::Options& options) {
     switch (options.command) {
     case cli::Command::Run:
+        cli::check_results_name(options);
+        cli::check_output_fields(options);
         if (!cli::involves_video(options)) {
             return cli::run_command(options);
         }
-        cli::run_video(options);
+        cli::run_video(cli::checked_for_video(options));
         break;
     case cli::Command::Batch: return cli::batch_command(options);
     case cli::Command::Sheet: cli::sheet_command(options); break;

@@ -2,6 +2,8 @@
 
 #include <pixweld/media_video.h>
 
+#include <algorithm>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,6 +38,11 @@ struct Setting {
     std::string value;
 };
 
+/// Of an option that is repeated for each input. The last value serves the rest.
+template <typename T> T value_for(const std::vector<T>& values, size_t input) {
+    return values.empty() ? T{} : values[std::min(input, values.size() - 1)];
+}
+
 /// Tags that the user names. 0: not named.
 struct ColorTags {
     pxw_matrix matrix = 0;
@@ -44,9 +51,13 @@ struct ColorTags {
     pxw_primaries primaries = 0;
 };
 
+constexpr const char* video_in_group = "Video in";
+constexpr const char* video_out_group = "Video out";
+
 /// Times are in seconds.
 struct VideoOptions {
-    std::string one_given; ///< The name of an option that only video takes, if any was given.
+    /// The options that only video takes, as far as they were given: each name's group in the help.
+    std::map<std::string, std::string> given;
 
     std::vector<std::string> input_containers;
     std::vector<std::string> input_options;

@@ -1,6 +1,6 @@
 #include "param_values.h"
 
-#include "json_output.h"
+#include "value_text.h"
 
 #include <fmt/core.h>
 

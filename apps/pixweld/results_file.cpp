@@ -2,9 +2,6 @@
 
 #include "console.h"
 #include "errors.h"
-#include "filter_files.h"
-#include "jobs.h"
-#include "places.h"
 
 #include <utility>
 
@@ -14,15 +11,11 @@ bool is_standard_output(const std::optional<std::string>& path) {
     return path == "-" || path == "/dev/stdout";
 }
 
-void check_results_path(const pixweld::Context& context, const pixweld::Graph& graph,
-                        const Options& options) {
-    if (!options.results || is_standard_output(options.results) || !file_exists(*options.results)) {
-        return;
-    }
-    for (const std::string& path : files_read_by(context, graph)) {
-        if (is_same_file(path, *options.results)) {
-            fail_usage("the graph reads {}, and --results would overwrite it", path);
-        }
+void check_results_name(const Options& options) {
+    if (options.results && !is_standard_output(options.results) &&
+        (pxw_sink_is_video(options.results->c_str()) != 0 || names_a_picture(*options.results))) {
+        fail_usage("--results writes JSON lines, and {} is named as a picture or a video",
+                   *options.results);
     }
 }
 

@@ -20,8 +20,8 @@ private:
 
 bool is_standard_output(const std::optional<std::string>& path);
 
-/// Throws UsageError if --results names a file that the graph reads.
-void check_results_path(const pixweld::Context& context, const pixweld::Graph& graph,
-                        const Options& options);
+/// Throws UsageError if --results is named as a picture or a video: its value may have been
+/// forgotten before a wildcard.
+void check_results_name(const Options& options);
 
 } // namespace cli

@@ -5,6 +5,7 @@
 #include "engine.h"
 #include "errors.h"
 #include "json_output.h"
+#include "overwrites.h"
 #include "results_file.h"
 #include "small_job.h"
 #include "still_work.h"
@@ -55,15 +56,8 @@ public:
           results_(jobs.size()), progress_(jobs.size()) {}
 
     void run_all() {
-        const size_t threads = thread_count(options_);
-        std::vector<std::future<void>> others;
-        for (size_t i = 1; i < std::min({threads, jobs_.size(), most_workers}); ++i) {
-            others.push_back(std::async(std::launch::async, [this] { take_jobs(); }));
-        }
-        take_jobs();
-        for (std::future<void>& other : others) {
-            other.get();
-        }
+        run_on_threads(std::min<size_t>({thread_count(options_), jobs_.size(), most_workers}),
+                       [this] { take_jobs(); });
     }
 
     [[nodiscard]] size_t succeeded() const { return succeeded_; }
@@ -159,7 +153,11 @@ bool run_command(const Options& options) {
     Stills stills = start_reading_stills(jobs, options);
     const pixweld::Context context = open_context_for(jobs, stills, text, options);
     pixweld::Graph graph = make_graph(context, text, options, PXW_GRAPH_NO_SPARE_KERNELS);
-    check_results_path(context, graph, options);
+    std::vector<std::string> outputs;
+    for (const Job& job : jobs) {
+        outputs.insert(outputs.end(), job.outputs.begin(), job.outputs.end());
+    }
+    check_graph_files_are_spared(context, graph, outputs, options);
     check_input_count(graph, jobs.front().inputs.size());
     if (!options.outputs.empty()) {
         check_output_count(graph, options.outputs.size());

@@ -1,11 +1,67 @@
 #include "sequences.h"
 
+#include "../../src/os/parse_number.h"
 #include "console.h"
 #include "errors.h"
 #include "places.h"
 #include "replace_all.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace cli {
+namespace {
+
+void cut_to_time(Source& source, const VideoOptions& video) {
+    const auto [frames, seconds] = video.image_rate();
+    const double rate = static_cast<double>(frames) / static_cast<double>(seconds);
+    const auto frames_before = [&](double time) {
+        return std::clamp(std::ceil(time * rate - 1e-6), 0.0,
+                          static_cast<double>(source.files.size()));
+    };
+    const double skipped = frames_before(video.start);
+    if (video.duration > 0) {
+        source.files.resize(static_cast<size_t>(frames_before(video.start + video.duration)));
+    }
+    source.files.erase(source.files.begin(),
+                       source.files.begin() + static_cast<ptrdiff_t>(skipped));
+    source.first_number += static_cast<size_t>(skipped);
+    // A start between two frames needs a finer time base.
+    const int64_t fine_ticks = std::min<int64_t>(1000, INT32_MAX / std::max(frames, seconds));
+    source.first_tick =
+        std::llround((skipped - video.start * rate) * static_cast<double>(fine_ticks));
+    source.ticks_per_frame = source.first_tick != 0 ? fine_ticks : 1;
+    source.time_base = {seconds, source.ticks_per_frame * frames};
+}
+
+} // namespace
+
+std::optional<size_t> Pattern::number_in(const std::string& name) const {
+    const auto leading_digits = [](std::string_view text) {
+        return std::min(text.find_first_not_of("0123456789"), text.size());
+    };
+    const size_t start = std::filesystem::path(before).filename().string().size();
+    const std::string rest = name.substr(std::min(start, name.size()));
+    size_t number = 0;
+    return pxw::os::read_number(rest.substr(0, leading_digits(rest) - leading_digits(after)),
+                                number)
+               ? std::optional(number)
+               : std::nullopt;
+}
+
+std::set<size_t> Pattern::existing_numbers() const {
+    const std::filesystem::path folder = std::filesystem::path(before).parent_path();
+    std::set<size_t> numbers;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error), end;
+         entry != end; entry.increment(error)) {
+        if (const auto number = number_in(entry->path().filename().string());
+            number && file_exists(at(*number))) {
+            numbers.insert(*number);
+        }
+    }
+    return numbers;
+}
 
 /// Finds %d or %0Nd. So that "50%done.png" and "my%20dog.png" stay names, a bare %d must not be
 /// followed by a letter or a digit, and a width must start with 0.
@@ -31,28 +87,27 @@ std::optional<Pattern> find_pattern(const std::string& path) {
     return std::nullopt;
 }
 
-Source find_source(const std::string& path) {
+Source find_source(const std::string& path, const VideoOptions& video) {
     const std::optional<Pattern> pattern = find_pattern(path);
     if (!pattern) {
-        return {{path}, true};
+        return {.files = {path}, .is_still = true, .time_base = {1, 1}};
     }
-    Source source;
-    source.first_number = file_exists(pattern->at(0)) ? 0 : 1;
-    for (size_t number = source.first_number; file_exists(pattern->at(number)); ++number) {
-        source.files.push_back(pattern->at(number));
+    const std::set<size_t> numbers = pattern->existing_numbers();
+    if (numbers.empty()) {
+        fail(PXW_ERROR_FILE, "{}: the sequence has no frame, such as {}", path, pattern->at(1));
     }
-    if (source.files.empty()) {
-        fail(PXW_ERROR_FILE, "{}: the sequence has no first frame: neither {} nor {} exists", path,
-             pattern->at(0), pattern->at(1));
-    }
-    constexpr size_t widest_noticed_gap = 100;
-    const size_t gap = source.first_number + source.files.size();
-    for (size_t number = gap + 1; number <= gap + widest_noticed_gap; ++number) {
-        if (file_exists(pattern->at(number))) {
+    Source source = {.files = {}, .first_number = *numbers.begin()};
+    for (const size_t number : numbers) {
+        if (const size_t next = source.first_number + source.files.size(); number != next) {
             report_warning(fmt::format("the sequence ends where {} is missing, although {} exists",
-                                       pattern->at(gap), pattern->at(number)));
+                                       pattern->at(next), pattern->at(number)));
             break;
         }
+        source.files.push_back(pattern->at(number));
+    }
+    cut_to_time(source, video);
+    if (source.files.empty()) {
+        fail(PXW_ERROR_FILE, "{}: there is no frame after --start", path);
     }
     return source;
 }

@@ -3,6 +3,7 @@
 #include "engine.h"
 #include "errors.h"
 #include "json_output.h"
+#include "overwrites.h"
 #include "sheet_cells.h"
 #include "sheet_painting.h"
 #include "sheet_plan.h"
@@ -12,7 +13,6 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
-#include <future>
 
 namespace cli {
 namespace {
@@ -30,11 +30,7 @@ void check_sheet_files(const Options& options) {
     }
     const std::string& output = options.outputs.front();
     output_type(output, options);
-    for (const std::string& input : options.inputs) {
-        if (std::error_code missing; std::filesystem::equivalent(input, output, missing)) {
-            fail_usage("{}: the sheet would replace its own input", output);
-        }
-    }
+    check_inputs_are_spared(options.inputs, options.outputs, options);
     pixweld::check(pxw_file_check(output.c_str()));
 }
 
@@ -119,20 +115,12 @@ std::vector<SheetCell*> all_cells(Sheet& sheet) {
 void fill_cells(const std::vector<SheetCell*>& cells, const CellFiller& filler, uint64_t workers) {
     ProgressBar progress(cells.size());
     std::atomic<size_t> next = 0;
-    const auto take_cells = [&] {
+    run_on_threads(static_cast<size_t>(std::min<uint64_t>(workers, cells.size())), [&] {
         for (size_t index = next++; index < cells.size(); index = next++) {
             filler.fill(*cells[index]);
             progress.advance();
         }
-    };
-    std::vector<std::future<void>> others;
-    for (uint64_t i = 1; i < std::min<uint64_t>(workers, cells.size()); ++i) {
-        others.push_back(std::async(std::launch::async, take_cells));
-    }
-    take_cells();
-    for (std::future<void>& other : others) {
-        other.get();
-    }
+    });
 }
 
 void report_refusals(const std::vector<SheetCell*>& cells, const SheetOptions& options) {
@@ -177,6 +165,7 @@ void sheet_command(const Options& options) {
     const pixweld::Context context =
         open_context_for(pixels_to_filter(sizes, wanted), graph_text, options);
     pixweld::Graph graph = make_graph(context, graph_text, options);
+    check_graph_files_are_spared(context, graph, options.outputs, options);
 
     Sheet sheet;
     sheet.title = std::filesystem::path(options.inputs.front()).filename().string();

@@ -2,6 +2,7 @@
 
 #include "errors.h"
 #include "interrupts.h"
+#include "places.h"
 
 #include <algorithm>
 
@@ -67,7 +68,7 @@ void StillWork::filter(pixweld::Graph& graph, ProgressBar& progress) {
     std::vector<pixweld::Frame> inputs;
     inputs.reserve(inputs_.size());
     for (const Image& image : inputs_) {
-        inputs.push_back(input_frame(image, options_));
+        inputs.emplace_back(input_frame(image, options_)).time = job_.time;
     }
     try {
         for (uint32_t i = 0; i < graph.output_count(); ++i) {

@@ -81,7 +81,7 @@ void add_video_inputs(CLI::App& app, VideoOptions& video) {
                  "Frames a second, of sequences too (default: 25)");
     app.add_flag("--mjpeg", video.mjpeg, "Use a camera's MJPEG mode");
 
-    app.option_defaults()->group("Video in");
+    app.option_defaults()->group(video_in_group);
     add_time(app, "--start", video.start, true, "Leave out what comes before");
     add_time(app, "--duration", video.duration, false,
              "Stop after this much; hold a still for this long");
@@ -101,7 +101,7 @@ void add_video_inputs(CLI::App& app, VideoOptions& video) {
 }
 
 void add_video_outputs(CLI::App& app, VideoOptions& video) {
-    app.option_defaults()->group("Video out");
+    app.option_defaults()->group(video_out_group);
     app.add_option("--codec", video.codec, "As in FFmpeg (default: H.264, or HEVC for HDR)")
         ->type_name("NAME");
     add_number(app, "--bitrate", video.kilobits, 2'000'000, "In kbit/s, instead of --quality");

@@ -15,13 +15,8 @@ namespace {
 /// Matroska and FLV round times to milliseconds, so two that are this near are the same.
 constexpr double same_time = 0.00075;
 
-/// The last value serves the rest.
-template <typename T> T value_or_last(const std::vector<T>& values, size_t index) {
-    return values.empty() ? T{} : values[std::min(index, values.size() - 1)];
-}
-
 std::string container_of(const Options& options, size_t index) {
-    const std::string name = value_or_last(options.video.input_containers, index);
+    const std::string name = value_for(options.video.input_containers, index);
     return name == "auto" ? "" : name;
 }
 
@@ -31,8 +26,9 @@ template <typename Work> pxw_status as_status(const Work& work) noexcept {
         return PXW_OK;
     } catch (const pixweld::Error& error) {
         return pxw_fail(error.status(), error.what());
-    } catch (const std::bad_alloc&) {
-        return pxw_fail(PXW_ERROR_MEMORY, "out of memory");
+    } catch (const std::exception& error) {
+        const bool is_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+        return pxw_fail(is_memory ? PXW_ERROR_MEMORY : PXW_ERROR_INTERNAL, message_of(error));
     }
 }
 
@@ -52,7 +48,7 @@ bool is_video_input(const Options& options, size_t index) {
         });
     return !names_a_picture(path) && (!container_of(options, index).empty() ||
                                       (std::filesystem::is_other(path, ignored) &&
-                                       (gives_video || !options.video.one_given.empty())));
+                                       (gives_video || !options.video.given.empty())));
 }
 
 std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
@@ -76,22 +72,15 @@ VideoInput::VideoInput(const Options& options, size_t index, const pixweld::Cont
         drops_frames_ = options.video.drop_frames.value_or(info_.is_live != 0);
         return;
     }
-    const VideoOptions& video = options.video;
-    files_ = find_source(name());
-    info_.frame_rate = video.image_rate();
-    if (!files_.is_still) {
-        const auto count = static_cast<double>(files_.files.size());
-        const auto frames_before = [&](double seconds) {
-            return static_cast<ptrdiff_t>(
-                std::clamp(std::ceil(seconds * in_seconds(info_.frame_rate) - 1e-6), 0.0, count));
-        };
-        if (video.duration > 0) {
-            files_.files.resize(frames_before(video.start + video.duration));
-        }
-        files_.files.erase(files_.files.begin(), files_.files.begin() + frames_before(video.start));
-        info_.duration = static_cast<double>(files_.files.size()) / in_seconds(info_.frame_rate);
-    }
+    files_ = find_source(name(), options.video);
+    info_.frame_rate = options.video.image_rate();
+    info_.time_base = files_.time_base;
+    info_.duration = files_.is_still ? 0 : in_seconds(files_.time_of(files_.files.size()));
 }
+
+bool VideoInput::is_raw() const { return source_ && info_.container == std::string_view("raw"); }
+
+bool VideoInput::is_camera() const { return info_.is_live != 0 && !is_url(name()); }
 
 void VideoInput::open_source(const pixweld::Context& context) {
     const VideoOptions& video = options_.video;
@@ -108,9 +97,9 @@ void VideoInput::open_source(const pixweld::Context& context) {
     desc.container = container.c_str();
     desc.options = extra.data();
     desc.option_count = is_first_video ? static_cast<uint32_t>(extra.size()) : 0;
-    desc.width = value_or_last(options_.sizes, index_).width;
-    desc.height = value_or_last(options_.sizes, index_).height;
-    desc.format = value_or_last(options_.formats, index_);
+    desc.width = value_for(options_.sizes, index_).width;
+    desc.height = value_for(options_.sizes, index_).height;
+    desc.format = value_for(options_.formats, index_);
     desc.frame_rate = video.input_rate;
     desc.matrix = video.input_tags.matrix;
     desc.range = video.input_tags.range;
@@ -179,8 +168,7 @@ void VideoInput::read_source() {
 
 void VideoInput::read_files() {
     const pxw_fraction rate = info_.frame_rate;
-    for (ptrdiff_t i = 0; i < std::ssize(files_.files) && !is_stopping_ && !was_asked_to_stop();
-         ++i) {
+    for (size_t i = 0; i < files_.files.size() && !is_stopping_ && !was_asked_to_stop(); ++i) {
         Image image = read_image(files_.files[i], options_);
         if (pxw_image_has_more(image.get()) != 0) {
             report_warning(files_.files[i] + ": only its first page or frame is read; an animated "
@@ -195,7 +183,7 @@ void VideoInput::read_files() {
         }
         VideoFrame picture = {
             input_frame(image, options_), {rate.denominator, rate.numerator}, image};
-        picture.frame.time = {i * rate.denominator, rate.numerator};
+        picture.frame.time = files_.time_of(i);
         add(std::move(picture));
     }
 }

@@ -12,6 +12,7 @@
 
 namespace cli {
 
+inline bool is_url(const std::string& name) { return name.find("://") != std::string::npos; }
 /// Whether input `index` is for pxw_source_open.
 bool is_video_input(const Options& options, size_t index);
 std::vector<const char*> c_strings(const std::vector<std::string>& texts);
@@ -27,6 +28,8 @@ public:
 
     [[nodiscard]] const std::string& name() const { return options_.inputs[index_]; }
     [[nodiscard]] bool is_still() const { return files_.is_still; }
+    [[nodiscard]] bool is_raw() const;
+    [[nodiscard]] bool is_camera() const;
     [[nodiscard]] size_t first_number() const { return files_.first_number; }
     /// Null unless it is a video.
     [[nodiscard]] pxw_source* source() const { return source_.get(); }

@@ -43,8 +43,7 @@ void VideoOutput::open_sink(const VideoInput* leader) {
     desc.options = extra.data();
     desc.option_count = static_cast<uint32_t>(extra.size());
     desc.carry_from = leader != nullptr ? leader->source() : nullptr;
-    follows_raw_frames_ =
-        desc.carry_from != nullptr && leader->info().container == std::string_view("raw");
+    follows_raw_frames_ = leader != nullptr && leader->is_raw();
     if (path_ == "-" && video.container.empty() && follows_raw_frames_) {
         desc.container = "raw";
     }
@@ -52,6 +51,9 @@ void VideoOutput::open_sink(const VideoInput* leader) {
     desc.frame_rate = video.output_rate.denominator != 0 || desc.carry_from != nullptr
                           ? video.output_rate
                           : video.input_rate;
+    if (leader != nullptr && video.output_rate.denominator == 0) {
+        desc.time_base = leader->info().time_base;
+    }
     desc.quality = options_.quality;
     desc.effort = options_.effort;
     desc.bit_rate = uint64_t{1000} * video.kilobits;

@@ -7,11 +7,13 @@
 #include "errors.h"
 #include "interrupts.h"
 #include "json_output.h"
+#include "overwrites.h"
 #include "results_file.h"
 #include "video_output.h"
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <numeric>
 
 namespace cli {
@@ -39,6 +41,7 @@ public:
             VideoInput& input = inputs_.emplace_back(options, i, context, graph);
             leader_ = leader_ == nullptr && !input.is_still() ? &input : leader_;
         }
+        check_input_options(options, inputs_);
         for (const std::string& path : options.outputs) {
             outputs_.emplace_back(options, path, context, leader_);
         }
@@ -82,8 +85,7 @@ public:
         }
         if (written_ == 0) {
             fail(PXW_ERROR_FILE, "{}there is no frame{}",
-                 leader_ != nullptr ? leader_->name() + ": " : "",
-                 options_.video.start > 0 ? " after --start" : "");
+                 leader_ != nullptr ? leader_->name() + ": " : "", after_start());
         }
         report_ending();
     }
@@ -91,6 +93,9 @@ public:
 private:
     [[nodiscard]] std::string how_far() const {
         return fmt::format("{} ({:.2f} s)", counted(written_, "frame"), written_until_);
+    }
+    [[nodiscard]] const char* after_start() const {
+        return options_.video.start > 0 ? " after --start" : "";
     }
     [[nodiscard]] size_t dropped() const { return leader_ != nullptr ? leader_->dropped() : 0; }
 
@@ -122,7 +127,7 @@ private:
     bool submit_next() {
         const std::optional<VideoFrame> lead = next_lead();
         if (!lead || has_all_stills()) {
-            if (lead) {
+            if (lead && !options_.video.given.contains("--start")) { // That picks a frame.
                 report_warning(
                     "only the first frame is written; for all, put %d in the output's name");
             }
@@ -136,7 +141,7 @@ private:
                                                           ? input.newest_frame()
                                                           : input.frame_at(lead->time());
             if (!paired) {
-                fail(PXW_ERROR_FILE, "{}: there is no frame", input.name());
+                fail(PXW_ERROR_FILE, "{}: there is no frame{}", input.name(), after_start());
             }
             inputs.push_back(trip->inputs.emplace_back(*paired).frame);
             inputs.back().time = lead->frame.time;
@@ -289,18 +294,28 @@ private:
     bool is_kept_ = false;
 };
 
+bool is_pipe(const std::string& output) {
+    std::error_code missing;
+    return output == "-" || std::filesystem::is_fifo(output, missing);
+}
+
 } // namespace
 
 void run_video(const Options& options) {
     const std::string text = read_graph_text(options);
     const pixweld::Context context = open_context(options);
     pixweld::Graph graph = make_graph(context, text, options, PXW_GRAPH_NO_SPARE_KERNELS);
-    check_results_path(context, graph, options);
+    check_graph_files_are_spared(context, graph, options.outputs, options);
     check_input_count(graph, options.inputs.size());
     if (!options.outputs.empty()) {
         check_output_count(graph, options.outputs.size());
     }
     const InterruptsAsRequests interrupts;
+    // A file that waits for a slow disk must not be given up.
+    if (std::ranges::all_of(options.outputs, is_pipe) &&
+        (!options.results || is_standard_output(options.results))) {
+        end_if_stalled_after_request();
+    }
     try {
         VideoRun(options, context, graph).run();
         if (options.timings && context.device().kind != PXW_DEVICE_CPU) {

@@ -8,14 +8,15 @@
 
 namespace cli {
 
-std::string read_whole_file(const std::string& path) {
+std::string read_whole_file(const std::string& path, size_t most) {
     const pixweld::detail::Handle<std::FILE, fclose> file(std::fopen(path.c_str(), "rb"));
-    return read_to_end(file.get(), path);
+    return read_to_end(file.get(), path, most);
 }
 
-std::string read_to_end(std::FILE* file, const std::string& name) {
+std::string read_to_end(std::FILE* file, const std::string& name, size_t most) {
     std::string bytes;
-    while (file != nullptr && std::feof(file) == 0 && std::ferror(file) == 0) {
+    while (file != nullptr && std::feof(file) == 0 && std::ferror(file) == 0 &&
+           bytes.size() <= most) {
         std::array<char, 4096> piece;
         bytes.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file));
     }

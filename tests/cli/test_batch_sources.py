@@ -45,12 +45,10 @@ def test_sources_keep_their_shape(photos, sources, wanted):
     [
         "in/a b.png\nin/sub\n\nin/sub/写.png".encode(),
         "in/a b.png\r\nin/sub/写.png\r\n".encode("utf-8-sig"),
-        "in/a b.png\r\nin/sub/写.png\r\n".encode("utf-16"),
-        "\ufeffin/a b.png\nin/sub/写.png\n".encode("utf-16-be"),
         '# To do\n \n\tin/a b.png \n#in/sub/unlisted.png\n"in/sub/写.png"\n'.encode(),
         "in/a b.png\0in/sub/写.png\0".encode(),
     ],
-    ids=["plain", "mark", "little-endian", "big-endian", "typed", "zero"],
+    ids=["plain", "mark", "typed", "zero"],
 )
 def test_lists(listed):
     for name in ("a b.png", "sub/写.png", "sub/unlisted.png"):
@@ -105,6 +103,21 @@ def test_output_folder_inside_the_input_is_left_out(again):
     batch("in -o in/out")
     assert having("written", batch(f"{again} -o link --force")) == ["in/a.png"]
     assert tree("in") == ["a.png", "out/a.png"]
+
+
+def test_output_folders_inside_one_source_do_not_feed_each_other():
+    picture("in/a.png")
+    for folder in ("one", "two", "one"):
+        report = batch(f"in -o in/{folder}")
+    assert tree("in") == ["a.png", "one/a.png", "two/a.png"]
+    assert having("ignored", report) == ["in/two"]
+    assert having("written", batch("in/two -o out")) == ["in/two/a.png"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_list_in_utf16_is_named(encoding):
+    Path("list").write_text("\ufeff" + picture("in/a.png"), encoding)
+    assert "UTF-16" in pixweld("batch --list list -f sepia -o out", status=1).stderr
 
 
 def test_originals_in_the_output_folder_are_not_replaced():

@@ -15,7 +15,7 @@ def save_frames(pattern, numbers):
         save(pattern % number, flat(number, 4, 4 + number % 3))
 
 
-@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("first", [0, 1, 17])
 def test_sequence_keeps_its_numbers_and_ends_at_a_gap(first):
     numbers = range(first, 40)
     save_frames("in_%03d.png", [*numbers, 41])
@@ -28,6 +28,34 @@ def test_sequence_keeps_its_numbers_and_ends_at_a_gap(first):
     assert [json.loads(line) for line in lines] == [
         {"frame": frame, "results": {}} for frame in range(len(numbers))
     ]
+
+
+def test_rate_and_start_give_a_sequence_its_times():
+    for number in range(1001, 1006):
+        save(f"in{number}.png", flat(200))
+    fade = "brightness=0@0s linear -0.4@1s"
+    for more in ("", "--duration 9"):
+        run(f"-i in%d.png --rate 2 --start 0.75 {more} -o out%d.png -f", fade)
+        made = {path.name: load(path).max() for path in Path().glob("out*")}
+        # They come 0.25, 0.75 and 1.25 s after the start.
+        assert sorted(made) == ["out1003.png", "out1004.png", "out1005.png"]
+        assert difference([made[name] for name in sorted(made)], [174.5, 123.5, 98]) <= 0.5
+        for name in made:
+            os.remove(name)
+    errors = run("-i in%d.png --start 1 -f '' -o out%d.png", status=1).stderr
+    assert "no frame after --start" in errors
+
+
+@pytest.mark.parametrize("pattern", ["take%d/a.png", "%02d0.png", "1%02d.png"])
+def test_where_a_number_may_stand(pattern):
+    for number in (9, 10):
+        Path(pattern % number).parent.mkdir(exist_ok=True)
+        save(pattern % number, flat(number))
+    run(f"-i {pattern} -f '' -o out%d.tif")
+    assert {path.name: load(path).max() for path in Path().glob("out*")} == {
+        "out9.tif": 9,
+        "out10.tif": 10,
+    }
 
 
 def test_still_and_shorter_sequence_are_held():
@@ -93,7 +121,7 @@ def test_batch_in_place():
         ("-o out.png a.png a_x.png", "would both be written"),
         ("-o {name}_x.png a.png a_x.png", "a_x.png is an input"),
         ("-i a.png -o out.png -o ./out.png", "more than one -o"),
-        ("-i a.png -o out.png --results a.png", "--results would overwrite"),
+        ("-i a.png -o out.png --results a.png", "named as a picture"),
     ],
 )
 def test_collisions_are_refused_before_any_work(line, cause):

@@ -279,7 +279,7 @@ def test_run_does_not_load_pango():
         ("--cell 4096", 1, "lower --cell"),
         ("--columns 1 -o tall.webp", 1, "at most 16383"),
         ("-i lost.png", 1, "lost.png: cannot read"),
-        ("-o ./in.png", 2, "would replace its own input"),
+        ("-o ./in.png", 2, "is an input"),
         ("-o lost/sheet.png", 1, "lost does not exist"),
         ("-o old.png -o other.png", 2, "one output"),
     ],

@@ -1,11 +1,14 @@
 """Long runs on video, and runs that end early."""
 
+import fcntl
 import os
 import pty
 import re
 import resource
 import signal
 import subprocess
+import sys
+import termios
 import time
 from pathlib import Path
 
@@ -162,6 +165,20 @@ def test_a_reader_that_goes_away_is_an_error():
     with started("-i in.y4m -f '' -o -", stdout=subprocess.PIPE) as process:
         process.stdout.close()
         assert "Broken pipe" in ending(process, 1)
+
+
+def test_one_signal_ends_a_run_whose_reader_has_stalled():
+    write_y4m("in.y4m", [100] * 200, width=128, height=128)
+    with started("-i in.y4m -f '' -o -", stdout=subprocess.PIPE) as process:
+
+        def is_full():
+            waiting = fcntl.ioctl(process.stdout, termios.FIONREAD, bytes(4))
+            room = fcntl.fcntl(process.stdout, fcntl.F_GETPIPE_SZ)
+            return int.from_bytes(waiting, sys.byteorder) > 0.8 * room
+
+        wait_until(is_full)
+        process.terminate()
+        assert process.wait(60) == -signal.SIGTERM
 
 
 def test_a_terminal_shows_the_speed_and_the_time_left():

@@ -115,7 +115,9 @@ def test_video_goes_to_a_sequence_and_back():
 
 def test_one_still_takes_the_first_frame_and_says_so():
     write_y4m("in.y4m", [16, 126, 235])
-    assert "only the first frame" in run("-i in.y4m --start 0.04 -f '' -o out.png").stderr
+    assert "only the first frame" in run("-i in.y4m -f '' -o out.png").stderr
+    assert load("out.png")[0, 0, 0] == 0
+    assert run("-i in.y4m --start 0.04 -f '' -o out.png").stderr == ""
     assert load("out.png")[0, 0, 0] == 128
 
 
@@ -152,6 +154,55 @@ def test_times_count_from_a_start_that_lies_between_two_frames():
     assert levels_of("out.y4m") == [100 + 5 * frame for frame in range(2, 10)]
     run("-i base.y4m --start 0.13 -f '' -o out.mkv")
     assert probe("out.mkv")["times"][:2] == [0.07, 0.17]
+
+
+def test_a_sequence_counts_from_the_start_as_a_video_does():
+    write_y4m("base.y4m", [50] * 10, rate=10)
+    write_y4m("top.y4m", range(100, 150), rate=50)
+    run("-i base.y4m -f '' -o base%d.png")
+    run("-i base%d.png --rate 10 -i top.y4m --start 0.13 -f [0][1]normal_blend -o out.y4m")
+    assert levels_of("out.y4m") == [100 + 5 * frame for frame in range(2, 10)]
+    run("-i base%d.png --rate 10 --start 0.13 -f '' -o out.mkv")
+    assert probe("out.mkv")["times"][:2] == [0.07, 0.17]
+
+
+def test_an_input_that_ends_before_the_start_is_named():
+    write_y4m("long.y4m", [50] * 3, rate=1)
+    write_y4m("short.y4m", [50], rate=1)
+    errors = run("-i long.y4m -i short.y4m -f hstack --start 2 -o out.y4m", status=1).stderr
+    assert "short.y4m: there is no frame after --start" in errors
+
+
+def test_the_first_input_names_the_outputs():
+    os.mkdir("in")
+    write_y4m("in/a.b.y4m", [100])
+    run("-i in/a.b.y4m -f '[0]null[a];[0]null[b]' -o {name}-new.y4m -o {name}_%d.png")
+    assert files_here() == ["a.b-new.y4m", "a.b_0.png", "in/a.b.y4m"]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("-i in.y4m -o out.y4m --size 8x8", "filter scale"),
+        ("-i in.y4m -o out.y4m --format nv12", "use --output-format"),
+        ("-i in.y4m -o out.y4m --rate 5", "use --output-rate"),
+        ("-i in.y4m -o out.y4m --mjpeg", "for cameras"),
+        ("-i in.png -o out.y4m --start 1", "for videos and sequences"),
+        ("-i in.png -o out.y4m --drop yes", "for videos"),
+        ("-i in.png -o out.y4m --transfer pq", "no input is one"),
+        ("-i in.png -o out.png --rate 5", "no input or output is one"),
+        ("-i in.y4m -o out.png --codec ffv1", "no output is one"),
+        ("-i in.y4m -o out.png --bitrate 5", "no output is one"),
+        ("-i in.y4m -o out.png --output-option a=b", "no output is one"),
+        ("-i in.y4m -o out%d.png --output-container nut", "no output is one"),
+    ],
+)
+def test_an_option_that_nothing_can_use_is_refused(line, words):
+    write_y4m("in.y4m", [100])
+    save("in.png", flat((1, 2, 3)))
+    errors = run(f"-f '' {line}", status=2).stderr
+    assert words in errors and line.split()[4] in errors
+    assert files_here() == ["in.png", "in.y4m"]
 
 
 def test_inputs_are_paired_by_time_and_the_last_frame_is_held():
