@@ -32,7 +32,7 @@ void add_contents(const glslang::TType& type, double copies, Contents& contents,
     }
     const auto scalar = scalar_type(type);
     if (!scalar) {
-        refuse(where, "the type '{}' is not supported", view_of(type.getBasicTypeString()));
+        refuse(where, "the type '{}' is not supported", type.getBasicTypeString().c_str());
     }
     contents.scalars.insert(*scalar == ir::Type::Bool ? ir::Type::U32 : *scalar);
     contents.numbers += copies * row_count(type) * column_count(type);
@@ -132,7 +132,7 @@ private:
     }
 
     void read_image(const Symbol& symbol, Location where) {
-        const std::string_view kind = view_of(symbol.getType().getSampler().getString());
+        const glslang::TString kind = symbol.getType().getSampler().getString();
         const bool is_sampler = is_sampler2d(symbol.getType());
         if (!is_sampler && !kind.ends_with("image2D")) {
             refuse(where, "'{}' must be a sampler2D, an image2D, an iimage2D or a uimage2D",

@@ -132,7 +132,7 @@ uint32_t Survey::check_members(const glslang::TType& type, const std::function<L
     }
     if (!type.isStruct()) {
         if (!scalar_type(type) && type.getBasicType() != glslang::EbtVoid) {
-            refuse(where(), "the type '{}' is not supported", view_of(type.getBasicTypeString()));
+            refuse(where(), "the type '{}' is not supported", type.getBasicTypeString().c_str());
         }
         return 0;
     }

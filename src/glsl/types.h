@@ -30,5 +30,6 @@ bool is_vector_of(const glslang::TType& type, glslang::TBasicType scalar, uint32
 double number_in(const glslang::TConstUnion& constant);
 
 inline std::string_view view_of(const glslang::TString& text) { return {text.data(), text.size()}; }
+void view_of(glslang::TString&& temporary) = delete;
 
 } // namespace pxw::glsl
