@@ -117,6 +117,10 @@ def test_raw_frames_take_their_shape_from_options(view):
     viewer.export("out.y4m")
     assert Path("out.y4m").read_bytes().startswith(b"YUV4MPEG2 W64 H48 F25:2 ")
 
+    viewer.drop("clip.mp4")  # Which has a shape of its own.
+    viewer.export("other.y4m")
+    assert Path("other.y4m").read_bytes().startswith(b"YUV4MPEG2 W64 H48 F25:1 ")
+
 
 def test_the_old_graph_plays_and_its_sliders_work_while_a_new_one_compiles(view):
     Path("gain.glsl").write_text(GAIN)

@@ -133,6 +133,7 @@ void Clip::read_from(double start) {
     if (info_.struct_size == 0) {
         info_ = PXW_INIT(pxw_source_info);
         pixweld::check(pxw_source_get_info(opened, &info_));
+        is_raw_ = info_.container == std::string_view("raw");
     }
     struct Run {
         Clip& clip;

@@ -25,6 +25,7 @@ public:
 
     [[nodiscard]] bool is_live() const { return info_.is_live != 0; }
     /// In seconds. 0: unknown.
+    [[nodiscard]] bool is_raw() const { return is_raw_; }
     [[nodiscard]] double duration() const { return info_.duration; }
     [[nodiscard]] double frame_seconds() const { return 1 / value_of(info_.frame_rate); }
 
@@ -48,6 +49,7 @@ private:
     Bell& bell_;
     FramePool pool_;
     Picture filling_;
+    bool is_raw_ = false;       ///< Set with info_.
     pxw_source_info info_ = {}; ///< Fixed once the first frame has come.
 
     mutable std::mutex mutex_;

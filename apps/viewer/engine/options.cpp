@@ -31,7 +31,7 @@ pixweld::Context open_context(const Options& options, uint32_t threads) {
 }
 
 std::vector<std::string> run_arguments(const Options& options, std::span<const std::string> inputs,
-                                       bool has_video) {
+                                       InputKinds kinds) {
     std::vector<std::string> words;
     const auto add = [&](const char* option, const std::string& value) {
         if (!value.empty()) {
@@ -50,13 +50,13 @@ std::vector<std::string> run_arguments(const Options& options, std::span<const s
     add("--compat", options.compat_gpuimage ? "gpuimage" : "");
     add("--backend", options.backend);
     add("--device", options.device);
-    if (has_video) {
+    if (kinds.has_raw_frames || kinds.has_camera) {
         const auto [frames, seconds] = options.rate;
         add("--size",
             options.width != 0 ? fmt::format("{}x{}", options.width, options.height) : "");
         add("--format", options.format);
         add("--rate", frames != 0 ? fmt::format("{}/{}", frames, seconds) : "");
-        if (options.mjpeg) {
+        if (options.mjpeg && kinds.has_camera) {
             words.emplace_back("--mjpeg");
         }
     }

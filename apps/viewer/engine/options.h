@@ -37,8 +37,14 @@ struct Options {
 /// `threads` is as in pxw_context_desc.
 pixweld::Context open_context(const Options& options, uint32_t threads = 0);
 
+/// Those that take --size and the like, which `pixweld run` refuses for others.
+struct InputKinds {
+    bool has_raw_frames = false;
+    bool has_camera = false;
+};
+
 /// What `pixweld run` needs, besides the graph and the output, to work as the viewer does.
 std::vector<std::string> run_arguments(const Options& options, std::span<const std::string> inputs,
-                                       bool has_video);
+                                       InputKinds kinds);
 
 } // namespace viewer

@@ -54,6 +54,17 @@ Player::Player(const pixweld::Context& context, const std::vector<std::string>& 
     restart_clock();
 }
 
+InputKinds Player::kinds(size_t count) const {
+    InputKinds found;
+    for (size_t i = 0; i < count; ++i) {
+        if (const Clip* clip = inputs_[i].clip.get()) {
+            found.has_raw_frames |= clip->is_raw();
+            found.has_camera |= clip->is_live() && locations_[i].find("://") == std::string::npos;
+        }
+    }
+    return found;
+}
+
 Player::Status Player::status() const {
     const std::lock_guard lock(mutex_);
     Status status = status_;

@@ -30,6 +30,8 @@ public:
 
     /// Those that are files are absolute.
     [[nodiscard]] const std::vector<std::string>& locations() const { return locations_; }
+    /// Among the first `count` inputs.
+    [[nodiscard]] InputKinds kinds(size_t count) const;
     [[nodiscard]] Status status() const;
     /// One for each input that `graph` takes.
     [[nodiscard]] std::vector<Picture> pictures(const pixweld::Graph& graph) const;

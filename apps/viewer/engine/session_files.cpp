@@ -89,9 +89,8 @@ void Session::save(const Path& path, const std::function<void()>& on_saved) {
 
 std::vector<std::string> Session::arguments_for(const GraphModel& model) const {
     const std::span inputs(player_->locations());
-    return run_arguments(options_,
-                         inputs.first(std::min<size_t>(inputs.size(), model.input_count())),
-                         player_->status().has_video);
+    const size_t count = std::min<size_t>(inputs.size(), model.input_count());
+    return run_arguments(options_, inputs.first(count), player_->kinds(count));
 }
 
 void Session::copy_command(const std::function<void(const std::string&)>& to_clipboard) {
