@@ -36,15 +36,20 @@ struct DeviceInfo {
     std::string limits = {}; ///< Those that users can meet, in words.
 };
 
+/// How a kernel must reach a Host buffer, to be as fast there as a copy across the bus.
+enum class HostAccess : uint8_t {
+    Any,
+    AlongRows, ///< Neighbouring threads together cover long pieces of rows.
+    Dense      ///< And they move neighbouring Quads, since each access crosses by itself.
+};
+
 /// What the planner and the runner need to know.
 struct Traits {
     /// Kernels take any host address, at any alignment and row stride, and touch only pixels.
     bool runs_on_host = false;
     /// Host buffers are as fast for kernels as device buffers.
     bool unified_memory = false;
-    /// Each access to a Host buffer crosses the bus by itself, so a kernel is slow there unless
-    /// neighbouring threads move neighbouring Quads.
-    bool needs_dense_host_access = false;
+    HostAccess host_access = HostAccess::Any;
     /// Only the thread that opened it may compile, allocate and run. Any thread may destroy.
     bool is_bound_to_thread = false;
     bool writes_row_pairs = true; ///< See ir::PlaneUse.

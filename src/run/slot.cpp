@@ -7,6 +7,7 @@
 namespace pxw::run {
 namespace {
 
+using backend::HostAccess;
 using backend::Placement;
 using plan::Home;
 
@@ -14,15 +15,22 @@ using plan::Home;
 struct Use {
     uint32_t passes = 0;
     bool fetched = false;
+    HostAccess access = HostAccess::Dense; ///< The least orderly of the passes'.
 
     /// Each byte crosses the bus once, in order, so a copy would only add time.
-    [[nodiscard]] bool can_stream() const { return passes == 1 && !fetched; }
+    [[nodiscard]] bool can_stream(const backend::Traits& traits) const {
+        return passes == 1 && !fetched && access >= traits.host_access;
+    }
 };
 
-/// A thread then has more than four pixels.
-bool may_slide(const plan::Pass& pass) {
-    return std::ranges::any_of(pass.planes, &plan::PlaneRef::fetched) &&
-           std::ranges::count(pass.kernel.body.code, ir::Op::Loop, &ir::Inst::op) > 0;
+HostAccess access_of(const plan::Pass& pass, const plan::PlaneRef& plane) {
+    // A loop over neighbours may slide, and its threads then go down columns or far along a row.
+    if (std::ranges::any_of(pass.planes, &plan::PlaneRef::fetched) &&
+        std::ranges::count(pass.kernel.body.code, ir::Op::Loop, &ir::Inst::op) > 0) {
+        return HostAccess::Any;
+    }
+    return format_of(plane.format).planes[0].pixel_bytes == 4 ? HostAccess::Dense
+                                                              : HostAccess::AlongRows;
 }
 
 Use use_of(const Binding& binding, Home home, uint32_t index) {
@@ -34,25 +42,12 @@ Use use_of(const Binding& binding, Home home, uint32_t index) {
             if (plane.home == home && plane.index == index) {
                 touches = true;
                 use.fetched = use.fetched || plane.fetched;
+                use.access = std::min(use.access, access_of(pass, plane));
             }
         }
         use.passes += touches ? 1 : 0;
     }
     return use;
-}
-
-/// Whether every pass reaches an input or output densely, as in backend::Traits.
-bool is_dense(const Binding& binding, Home home, uint32_t index) {
-    for (const uint32_t i : binding.launch.passes) {
-        const plan::Pass& pass = binding.program->plan.passes[i];
-        for (const plan::PlaneRef& plane : pass.planes) {
-            if (plane.home == home && plane.index == index &&
-                (format_of(plane.format).planes[0].pixel_bytes != 4 || may_slide(pass))) {
-                return false;
-            }
-        }
-    }
-    return true;
 }
 
 size_t age_offset(const Binding& binding, uint32_t state) {
@@ -258,9 +253,7 @@ void Slot::place_input(const Job& job, uint32_t index, uint32_t runs) {
         submitter_.await_stream();
         stage(input.frame, holder->as_frame(layout), input.pixel_bytes());
     }
-    const bool streams = use.can_stream() && (!traits.needs_dense_host_access ||
-                                              is_dense(*job.binding, Home::Input, index));
-    if (input.is_on_host() ? !traits.unified_memory && (runs > 1 || !streams)
+    if (input.is_on_host() ? !traits.unified_memory && (runs > 1 || !use.can_stream(traits))
                            : is_an_output && holder != nullptr) {
         const Allocation& copy = reserve(port.on_device, layout.bytes(), Placement::Device);
         add_copy(*holder, copy, layout.bytes());
@@ -284,8 +277,8 @@ void Slot::place_output(const Job& job, uint32_t index) {
     }
     const Allocation* holder = locate(port, output, false);
     const backend::Traits& traits = context_->traits();
-    if (output.is_on_host() && traits.needs_dense_host_access && !traits.unified_memory &&
-        !is_dense(*job.binding, Home::Output, index)) {
+    if (output.is_on_host() && !traits.unified_memory &&
+        use_of(*job.binding, Home::Output, index).access < traits.host_access) {
         const Layout layout = output.layout();
         point_at(port, reserve(port.on_device, layout.bytes(), Placement::Device), layout);
         port.copied_to = holder;

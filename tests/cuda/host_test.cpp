@@ -65,7 +65,7 @@ TEST_F(Cuda, AFailedCompileGivesTheLogAndTheNode) {
 TEST_F(Cuda, GivesThePixelsOfReferenceWithOrWithoutGraphs) {
     for (const bool uses_graphs : {false, true}) {
         setenv("PIXWELD_CUDA_GRAPHS", uses_graphs ? "1" : "0", 1);
-        pixweld::Graph graph(open(), std::string(grade) + ",gaussian_blur");
+        pixweld::Graph graph(open(), std::string(grade) + ",gaussian_blur,sharpen");
         for (const uint32_t side : {37, 190, 5}) {
             expect_as_reference(graph, Picture(side, side).randomize(side));
         }
@@ -86,7 +86,7 @@ TEST_F(Cuda, ALongConstantArrayIsUploaded) {
 }
 
 TEST_F(Cuda, OnlyLargeCopiesGoAheadOfTheGraphAndEachStepHasItsOwnTime) {
-    pixweld::Graph graph(open(), "gaussian_blur");
+    pixweld::Graph graph(open(), "sharpen,median");
     for (const uint32_t side : {8, 190, 8}) {
         driver.calls.clear();
         const Picture input = Picture::flat(side, side, {});
@@ -94,6 +94,15 @@ TEST_F(Cuda, OnlyLargeCopiesGoAheadOfTheGraphAndEachStepHasItsOwnTime) {
         EXPECT_THAT(pass_times(ticket), testing::ElementsAre(1, 1));
         EXPECT_EQ(driver.calls["cuMemcpyAsync"], side == 190 ? 1 : 0);
         EXPECT_EQ(driver.calls["cuLaunchKernel"], 0);
+    }
+}
+
+TEST_F(Cuda, OnlyKernelsThatGoAlongRowsWriteStraightToTheHost) {
+    for (const auto& [text, copies] : {std::pair("hue", 0), {"sharpen", 1}, {"box_blur", 2}}) {
+        pixweld::Graph graph(open(), text, PXW_GRAPH_NO_SPARE_KERNELS);
+        driver.calls.clear();
+        graph.run(Picture::flat(190, 190, {}), Picture(190, 190));
+        EXPECT_EQ(driver.calls["cuMemcpyAsync"], copies) << text;
     }
 }
 

@@ -59,7 +59,8 @@ class CudaDevice final : public Device, public Importer {
 public:
     explicit CudaDevice(Adapter adapter)
         : adapter_(std::move(adapter)), context_(adapter_.device),
-          copier_(context_.get()), traits_{.max_planes = most_planes,
+          copier_(context_.get()), traits_{.host_access = HostAccess::AlongRows,
+                                           .max_planes = most_planes,
                                            .max_plane_bytes =
                                                std::min(adapter_.memory_bytes, largest_plane),
                                            .operations_per_byte = 12,

@@ -16,7 +16,7 @@ public:
         context_->run([&] { limits_ = Limits::of(features); });
         const bool is_software = info_.kind == PXW_DEVICE_SOFTWARE_GPU;
         traits_ = {.unified_memory = is_software && features.api.BufferStorage != nullptr,
-                   .needs_dense_host_access = true,
+                   .host_access = HostAccess::Dense,
                    .is_bound_to_thread = context_->is_borrowed(),
                    .max_plane_bytes = limits_.storage_block_bytes,
                    .operations_per_byte = is_software ? 8.0F : 12.0F,

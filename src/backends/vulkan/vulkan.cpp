@@ -18,7 +18,7 @@ namespace {
 Traits traits_of(const Adapter& adapter) {
     const VkPhysicalDeviceLimits& limits = adapter.properties.limits;
     return {.unified_memory = has_unified_memory(adapter),
-            .needs_dense_host_access = true,
+            .host_access = HostAccess::Dense,
             // One buffer is kept for a kernel's tables.
             .max_planes = std::min(Traits().max_planes, most_buffers(limits) - 1),
             .max_plane_bytes = static_cast<size_t>(
