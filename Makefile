@@ -75,10 +75,10 @@ test-threads:
 test-memory:
 	@scripts/setup.sh build test
 	$(CONFIGURE) -B $(BUILD)-asan -DPIXWELD_APPS=OFF -DPIXWELD_SANITIZE=address,undefined
-	cmake --build $(BUILD)-asan --target ir_test glsl_test api_test
+	cmake --build $(BUILD)-asan --target ir_test glsl_test api_test native_test compute_test
 	export $$(cat tests/software_drivers.env) PIXWELD_TEST_BACKENDS="gles gles30 cpu reference" \
 	    PIXWELD_TEST_GRAPHS=25 ASAN_OPTIONS=intercept_tls_get_addr=0 && \
-	    for suite in ir glsl api; do setarch -R $(BUILD)-asan/bin/$${suite}_test --gtest_brief=1 || exit; done
+	    for suite in ir glsl compute native api; do setarch -R $(BUILD)-asan/bin/$${suite}_test --gtest_brief=1 || exit; done
 
 # Slow: fails each allocation and each driver's call in turn. Here cuda is a mock.
 .PHONY: test-faults soak soak-threads
