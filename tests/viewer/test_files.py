@@ -53,6 +53,21 @@ def test_the_picture_that_was_dropped_last_stays_though_another_is_slower(view):
     assert_near(viewer.picture(), 255 - PHOTO, 0)
 
 
+def test_an_input_is_added_to_a_picture_that_is_still_being_opened(view):
+    save("slow.png", PHOTO // 2)
+    save("further.png", 255 - PHOTO)
+    viewer = view()
+    with holding_up_readers("slow.png") as is_reader_waiting:
+        viewer.waits_for_work = False
+        viewer.drop("slow.png")
+        viewer.until(is_reader_waiting, "the reading")
+        viewer.click("add_input")
+        viewer.enter("further.png")
+    viewer.waits_for_work = True
+    assert_near(viewer.picture(), PHOTO // 2, 0)
+    assert viewer.has("outlet//1")
+
+
 def test_an_export_tells_what_it_loses(view):
     save("clear.png", np.dstack([PHOTO, np.full_like(PHOTO[..., 0], 128)]))
     viewer = view(inputs=["clear.png"])

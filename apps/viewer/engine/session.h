@@ -99,6 +99,8 @@ private:
     Document document_;
     Path graph_file_;
     std::shared_ptr<Player> player_;
+    /// For the tasks that open files alone, which may be ahead of `player_`.
+    std::vector<std::string> last_opened_ = player_->locations();
     std::vector<CatalogEntry> catalog_;
 
     Wish wish_;

@@ -22,10 +22,9 @@ bool is_image_name(const Path& path) {
 } // namespace
 
 void Session::open(const std::vector<std::string>& paths, bool as_further_inputs) {
-    std::vector<std::string> kept =
-        as_further_inputs ? player_->locations() : std::vector<std::string>();
-    const auto work = [this, paths, kept = std::move(kept)] {
+    const auto work = [this, paths, as_further_inputs] {
         Opened opened;
+        const auto kept = as_further_inputs ? last_opened_ : std::vector<std::string>();
         std::vector<std::string> media = kept;
         for (const std::string& path : paths) {
             if (const FileKind kind = kind_of(path); kind == FileKind::Media) {
@@ -42,6 +41,7 @@ void Session::open(const std::vector<std::string>& paths, bool as_further_inputs
         try {
             if (media.size() > kept.size()) {
                 opened.player = std::make_shared<Player>(context_, media, options_, bell_);
+                last_opened_ = media;
             }
         } catch (const std::exception& error) {
             throw std::runtime_error(
