@@ -1,3 +1,4 @@
+#include "../../src/os/struct_size.h"
 #include "effect.h"
 
 #include <algorithm>
@@ -63,19 +64,8 @@ template <typename T> T* required(T* pointer, const std::string& name) {
     return pointer;
 }
 
-/// A newer header's struct is accepted as long as the fields that are unknown here are unused.
 template <typename T> const T& read_struct(const T* given, const std::string& name) {
-    constexpr uint32_t far_above_any_struct = 4096;
-    const uint32_t size = required(given, name)->struct_size;
-    if (size < sizeof(T) || size > far_above_any_struct) {
-        refuse("'" + name + "' has a struct_size of " + std::to_string(size) +
-               ", and should have " + std::to_string(sizeof(T)) + ": start from PXW_INIT");
-    }
-    const auto* bytes = reinterpret_cast<const unsigned char*>(given);
-    if (std::any_of(bytes + sizeof(T), bytes + size, [](unsigned char b) { return b != 0; })) {
-        throw pixweld::Error(PXW_ERROR_UNSUPPORTED, "'" + name + "' sets a field that pixweld " +
-                                                        pxw_version() + " does not have");
-    }
+    pxw::os::check_struct<pixweld::Error>(*required(given, name), name.c_str());
     return *given;
 }
 

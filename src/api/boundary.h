@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/error.h"
+#include "os/struct_size.h"
 
 #include <pixweld/external.h>
 
@@ -31,25 +32,8 @@ template <typename T> std::span<T> required_array(T* pointer, size_t count, cons
     return {count == 0 ? pointer : required(pointer, name), count};
 }
 
-template <typename T> void check_struct_size(const T* given, const char* name) {
-    constexpr uint32_t far_above_any_struct = 4096;
-    const uint32_t size = required(given, name)->struct_size;
-    if (size < sizeof(T) || size > far_above_any_struct) {
-        fail(PXW_ERROR_ARGUMENT,
-             "'{}' has a struct_size of {}, and should have {}: start from PXW_INIT", name, size,
-             sizeof(T));
-    }
-}
-
-/// A newer header's struct is accepted as long as the fields that are unknown here are unused.
 template <typename T> const T& read_struct(const T* given, const char* name) {
-    check_struct_size(given, name);
-    const auto* bytes = reinterpret_cast<const unsigned char*>(given);
-    if (std::any_of(bytes + sizeof(T), bytes + given->struct_size,
-                    [](unsigned char byte) { return byte != 0; })) {
-        fail(PXW_ERROR_UNSUPPORTED, "'{}' sets a field that pixweld {} does not have", name,
-             pxw_version());
-    }
+    os::check_struct<Error>(*required(given, name), name);
     return *given;
 }
 
@@ -62,7 +46,7 @@ inline const pxw_frame& read_frame(const pxw_frame* given, const char* name) {
 }
 
 template <typename T> void write_struct(T* target, T value, const char* name) {
-    check_struct_size(target, name);
+    os::check_struct_size<Error>(*required(target, name), name);
     value.struct_size = target->struct_size;
     std::memset(static_cast<void*>(target), 0, value.struct_size);
     *target = value;

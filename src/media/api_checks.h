@@ -1,11 +1,11 @@
 // What each function of the C interface does first.
 #pragma once
 
+#include "../os/struct_size.h"
 #include "failure.h"
 
 #include <algorithm>
 #include <filesystem>
-#include <functional>
 
 namespace pxw::media {
 
@@ -72,20 +72,10 @@ inline void check_flags(uint32_t flags, uint32_t known) {
 
 /// A copy of the caller's struct, or the defaults for NULL.
 template <typename T> T read_struct(const T* given, const char* name) {
-    constexpr uint32_t far_above_any_struct = 4096;
-    if (given != nullptr &&
-        (given->struct_size < sizeof(T) || given->struct_size > far_above_any_struct)) {
-        fail(PXW_ERROR_ARGUMENT, "the struct_size of `{}` is {}, not {}", name, given->struct_size,
-             sizeof(T));
-    }
     if (given == nullptr) {
         return T{};
     }
-    const auto* bytes = reinterpret_cast<const unsigned char*>(given);
-    if (std::any_of(bytes + sizeof(T), bytes + given->struct_size, std::identity())) {
-        fail(PXW_ERROR_UNSUPPORTED, "`{}` sets a field that pixweld {} does not have", name,
-             pxw_version());
-    }
+    os::check_struct<pixweld::Error>(*given, name);
     return *given;
 }
 
