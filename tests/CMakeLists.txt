@@ -127,14 +127,19 @@ pixweld_test_run(external)
 pixweld_test_program(native api_support pixweld_vulkan pixweld_opencl pixweld_cuda)
 pixweld_test_run(native)
 
-pixweld_test_program(faults api_support mock_cuda pixweld_media)
+pixweld_test_program(faults api_support mock_cuda pixweld_media pixweld_cuda pixweld_opencl pixweld_gles)
+target_sources(faults_test PRIVATE external/theirs.cpp external/cuda_host.cpp external/opencl_host.cpp
+               external/vulkan_host.cpp gles/app.cpp gles/host_context.cpp)
 pixweld_use_mock_cuda(faults_test)
 target_include_directories(faults_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(faults_test SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR} ${GLES_INCLUDE_DIR})
-target_compile_definitions(faults_test PRIVATE
+target_compile_definitions(faults_test PRIVATE PLUGIN="$<TARGET_FILE:example_diffuse>"
+                           MAKE_SAMPLES="'${Python3_EXECUTABLE}' '${CMAKE_CURRENT_SOURCE_DIR}/faults/make_samples.py'"
                            LIST_SYMBOLS="${CMAKE_NM} --numeric-sort --print-size '$<TARGET_FILE:pixweld>'")
+add_dependencies(faults_test example_diffuse)
 # `make test-faults` runs the rest.
-pixweld_test_run(faults ONLY Cache.*:OnHost.*_edits:OnHost.*_saves_*:OnHost.*_destroyed_*:OnHost.*_through_* ON cpu)
+pixweld_test_run(faults ONLY Cache.*:OnHost.*_edits:OnHost.*_saves_*:OnHost.*_destroyed_*:OnHost.*_through_*:OnHost.*_converts_*:OnHost.*_refuses_*
+                 ON cpu)
 pixweld_test_run(faults_of_drivers OF faults ONLY OnDevice.*_opens_*:OnDevice.*_stays_*:OnDevice.*_destroyed_*
                  ON "vulkan cuda opencl gles gles30")
 

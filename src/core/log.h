@@ -15,9 +15,13 @@ public:
         : callback_(callback), user_(user), level_(level) {}
 
     void write(pxw_log_level level, const std::string& message) const {
+        write(level, message.c_str());
+    }
+    /// It allocates nothing, so a driver's callback, which may not throw, can call it.
+    void write(pxw_log_level level, const char* message) const {
         if (callback_ != nullptr && level <= level_) {
             const std::lock_guard lock(mutex_);
-            callback_(level, message.c_str(), user_);
+            callback_(level, message, user_);
         }
     }
 

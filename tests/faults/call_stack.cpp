@@ -24,27 +24,59 @@ struct CodeRange {
     }
 };
 
-CodeRange pixweld_code;
-CodeRange media_code;
-CodeRange cxx_runtime_code;
-CodeRange c_runtime_code;
+enum class Owner : uint8_t {
+    Pixweld,
+    CxxRuntime,
+    Harmless ///< Its own allocations are not those of `new`.
+};
+
+struct Module {
+    std::string_view name; ///< A part of its path.
+    Owner owner;
+    CodeRange code = {};
+};
+
+std::array modules = {Module{"/libpixweld.so", Owner::Pixweld},
+                      Module{"/libpixweld_media.so", Owner::Pixweld},
+                      Module{"/libpixweld_ffmpeg.so", Owner::Pixweld},
+                      Module{"/libstdc++.so", Owner::CxxRuntime},
+                      Module{"/libc.so", Owner::Harmless},
+                      Module{"/libavcodec.so", Owner::Harmless},
+                      Module{"/libavformat.so", Owner::Harmless},
+                      Module{"/libavutil.so", Owner::Harmless},
+                      Module{"/libjpeg.so", Owner::Harmless},
+                      Module{"/liblcms2.so", Owner::Harmless},
+                      Module{"/libpng16.so", Owner::Harmless},
+                      Module{"/libtiff.so", Owner::Harmless},
+                      Module{"/libwebp.so", Owner::Harmless}};
 CodeRange program_code;
 std::vector<CodeRange> linked_in_code; ///< Others', inside pixweld's library. In order.
 
-int note_module(dl_phdr_info* module, size_t /*size*/, void* /*user*/) {
-    const std::string_view name = module->dlpi_name;
-    CodeRange code = {module->dlpi_addr};
-    for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+int note_module(dl_phdr_info* loaded, size_t /*size*/, void* /*user*/) {
+    const std::string_view name = loaded->dlpi_name;
+    CodeRange code = {loaded->dlpi_addr};
+    for (const auto& segment : std::span(loaded->dlpi_phdr, loaded->dlpi_phnum)) {
         code.size = std::max<uintptr_t>(code.size, segment.p_vaddr + segment.p_memsz);
     }
-    for (const auto& [part, range] : {std::pair("/libpixweld.so", &pixweld_code),
-                                      {"/libpixweld_media.so", &media_code},
-                                      {"/libstdc++.so", &cxx_runtime_code},
-                                      {"/libc.so", &c_runtime_code}}) {
-        *range = name.find(part) != std::string_view::npos ? code : *range;
+    for (Module& known : modules) {
+        known.code = name.find(known.name) != std::string_view::npos ? code : known.code;
     }
     program_code = name.empty() ? code : program_code;
     return 0;
+}
+
+const Module* module_at(const void* address) {
+    for (const Module& known : modules) {
+        if (known.code.holds(address)) {
+            return &known;
+        }
+    }
+    return nullptr;
+}
+
+bool belongs_to(Owner owner, const void* address) {
+    const Module* found = module_at(address);
+    return found != nullptr && found->owner == owner;
 }
 
 bool is_linked_in(const void* address) {
@@ -56,7 +88,7 @@ bool is_linked_in(const void* address) {
 /// libstdc++ allocates there in a function that may not throw.
 bool lists_a_folder(const void* address) {
     Dl_info found = {};
-    return cxx_runtime_code.holds(address) && dladdr(address, &found) != 0 &&
+    return belongs_to(Owner::CxxRuntime, address) && dladdr(address, &found) != 0 &&
            found.dli_sname != nullptr &&
            std::strstr(found.dli_sname, "directory_iterator") != nullptr;
 }
@@ -66,17 +98,17 @@ bool lists_a_folder(const void* address) {
 CallStack::CallStack() : depth_(backtrace(calls_.data(), static_cast<int>(calls_.size()))) {}
 
 void CallStack::map_code() {
+    dl_iterate_phdr(note_module, nullptr);
     if (!linked_in_code.empty()) {
         return;
     }
-    dl_iterate_phdr(note_module, nullptr);
     const std::unique_ptr<FILE, int (*)(FILE*)> symbols(
         popen(LIST_SYMBOLS " | grep -E ' _ZNK?(7glslang|3spv|8nlohmann)'", "r"), pclose);
     std::array<char, 8192> line = {};
     while (std::fgets(line.data(), line.size(), symbols.get()) != nullptr) {
         CodeRange code;
         if (std::istringstream(line.data()) >> std::hex >> code.start >> code.size) {
-            linked_in_code.push_back({pixweld_code.start + code.start, code.size});
+            linked_in_code.push_back({modules[0].code.start + code.start, code.size});
         }
     }
     if (linked_in_code.empty()) {
@@ -84,18 +116,16 @@ void CallStack::map_code() {
     }
 }
 
-bool CallStack::is_in_pixweld(const void* address) {
-    return pixweld_code.holds(address) || media_code.holds(address);
-}
+bool CallStack::is_in_pixweld(const void* address) { return belongs_to(Owner::Pixweld, address); }
 
 bool CallStack::is_in_pixweld_or_runtime(const void* address) {
-    return is_in_pixweld(address) || cxx_runtime_code.holds(address);
+    return is_in_pixweld(address) || belongs_to(Owner::CxxRuntime, address);
 }
 
 bool CallStack::is_pixwelds_own() const {
     const auto is_sound = [](void* call) {
         return (is_in_pixweld_or_runtime(call) && !is_linked_in(call) && !lists_a_folder(call)) ||
-               c_runtime_code.holds(call) || program_code.holds(call);
+               belongs_to(Owner::Harmless, call) || program_code.holds(call);
     };
     return std::ranges::any_of(calls(), is_in_pixweld) && std::ranges::all_of(calls(), is_sound);
 }
@@ -116,10 +146,9 @@ std::string CallStack::text() const {
     std::ostringstream text;
     for (void* call : calls()) {
         if (is_in_pixweld(call)) {
-            const bool is_media = media_code.holds(call);
-            text << (is_media ? " media:" : " ") << std::hex
-                 << reinterpret_cast<uintptr_t>(call) - 1 -
-                        (is_media ? media_code : pixweld_code).start;
+            const Module& found = *module_at(call);
+            text << " " << found.name.substr(1) << ":" << std::hex
+                 << reinterpret_cast<uintptr_t>(call) - 1 - found.code.start;
         }
     }
     return text.str();

@@ -12,7 +12,7 @@ class CallStack {
 public:
     CallStack();
 
-    /// Reads where pixweld's code and the runtime's lie. Call it before the rest.
+    /// Reads where the code that is loaded lies. Until then none of it counts as pixweld's.
     static void map_code();
     static bool is_in_pixweld(const void* address);
     static bool is_in_pixweld_or_runtime(const void* address);
@@ -22,7 +22,7 @@ public:
     [[nodiscard]] bool is_pixwelds_own() const;
     /// Tells places apart by the innermost calls in pixweld.
     [[nodiscard]] uint64_t site() const;
-    /// Offsets in the library, for addr2line.
+    /// Offsets in the libraries, for addr2line.
     [[nodiscard]] std::string text() const;
 
 private:

@@ -41,28 +41,28 @@ const auto gl_finds = [](auto call, const char* name) {
 
 } // namespace
 
-#define GL(function, body) STAND_IN(gl##function, decltype(&gl##function), body)
-#define GL_OBJECTS(kind) GL(Gen##kind, gl_makes) GL(Delete##kind, gl_deletes)
+#define GL_CALL(function, body) STAND_IN(gl##function, decltype(&gl##function), body)
+#define GL_OBJECTS(kind) GL_CALL(Gen##kind, gl_makes) GL_CALL(Delete##kind, gl_deletes)
 
 void* stand_in_for_gl(std::string_view name, void* real) {
     STAND_IN(eglGetProcAddress, void* (*)(const char*), gl_finds);
-    GL(GetError, gl_tells_error);
+    GL_CALL(GetError, gl_tells_error);
     GL_OBJECTS(Buffers);
     GL_OBJECTS(Framebuffers);
     GL_OBJECTS(Textures);
     STAND_IN(glBufferStorageEXT, PFNGLBUFFERSTORAGEEXTPROC, gl_may_fail);
-    GL(BufferData, gl_may_fail);
-    GL(BufferSubData, gl_may_fail);
-    GL(CopyBufferSubData, gl_may_fail);
-    GL(DispatchCompute, gl_may_fail);
-    GL(DrawArrays, gl_may_fail);
-    GL(FenceSync, gl_may_fail);
-    GL(MapBufferRange, gl_may_fail);
-    GL(ReadPixels, gl_may_fail);
-    GL(TexStorage2D, gl_may_fail);
-    GL(TexStorage3D, gl_may_fail);
-    GL(TexSubImage2D, gl_may_fail);
-    GL(TexSubImage3D, gl_may_fail);
+    GL_CALL(BufferData, gl_may_fail);
+    GL_CALL(BufferSubData, gl_may_fail);
+    GL_CALL(CopyBufferSubData, gl_may_fail);
+    GL_CALL(DispatchCompute, gl_may_fail);
+    GL_CALL(DrawArrays, gl_may_fail);
+    GL_CALL(FenceSync, gl_may_fail);
+    GL_CALL(MapBufferRange, gl_may_fail);
+    GL_CALL(ReadPixels, gl_may_fail);
+    GL_CALL(TexStorage2D, gl_may_fail);
+    GL_CALL(TexStorage3D, gl_may_fail);
+    GL_CALL(TexSubImage2D, gl_may_fail);
+    GL_CALL(TexSubImage3D, gl_may_fail);
     return real;
 }
 

@@ -43,6 +43,11 @@ const auto cl_enqueues = [](auto call, auto... arguments) {
     return result;
 };
 
+const auto cl_retains = [](auto call, auto object) {
+    count_objects(1);
+    return call(object);
+};
+
 const auto cl_releases = [](auto call, auto object) {
     count_objects(-1);
     return call(object);
@@ -50,32 +55,39 @@ const auto cl_releases = [](auto call, auto object) {
 
 } // namespace
 
-#define CL(function, body) STAND_IN(cl##function, decltype(&cl##function), body)
+#define CL_CALL(function, body) STAND_IN(cl##function, decltype(&cl##function), body)
 
 void* stand_in_for_opencl(std::string_view name, void* real) {
-    CL(CreateContext, cl_makes);
-    CL(CreateCommandQueue, cl_makes);
-    CL(CreateBuffer, cl_makes);
-    CL(CreateProgramWithSource, cl_makes);
-    CL(CreateProgramWithBinary, cl_makes);
-    CL(CreateKernel, cl_makes);
-    CL(ReleaseContext, cl_releases);
-    CL(ReleaseCommandQueue, cl_releases);
-    CL(ReleaseMemObject, cl_releases);
-    CL(ReleaseProgram, cl_releases);
-    CL(ReleaseKernel, cl_releases);
-    CL(ReleaseEvent, cl_releases);
-    CL(EnqueueReadBuffer, cl_enqueues);
-    CL(EnqueueWriteBuffer, cl_enqueues);
-    CL(EnqueueCopyBuffer, cl_enqueues);
-    CL(EnqueueNDRangeKernel, cl_enqueues);
-    CL(EnqueueMarkerWithWaitList, cl_enqueues);
-    CL(EnqueueMapBuffer, cl_gives);
-    CL(BuildProgram, cl_may_fail);
-    CL(SetKernelArg, cl_may_fail);
-    CL(Flush, cl_may_fail);
-    CL(WaitForEvents, cl_may_fail);
-    CL(GetEventProfilingInfo, cl_may_fail);
+    CL_CALL(CreateContext, cl_makes);
+    CL_CALL(CreateCommandQueue, cl_makes);
+    CL_CALL(CreateBuffer, cl_makes);
+    CL_CALL(CreateProgramWithSource, cl_makes);
+    CL_CALL(CreateProgramWithBinary, cl_makes);
+    CL_CALL(CreateKernel, cl_makes);
+    CL_CALL(RetainContext, cl_retains);
+    CL_CALL(ReleaseContext, cl_releases);
+    CL_CALL(ReleaseCommandQueue, cl_releases);
+    CL_CALL(ReleaseMemObject, cl_releases);
+    CL_CALL(ReleaseProgram, cl_releases);
+    CL_CALL(ReleaseKernel, cl_releases);
+    CL_CALL(ReleaseEvent, cl_releases);
+    CL_CALL(EnqueueReadBuffer, cl_enqueues);
+    CL_CALL(EnqueueWriteBuffer, cl_enqueues);
+    CL_CALL(EnqueueCopyBuffer, cl_enqueues);
+    CL_CALL(EnqueueReadBufferRect, cl_enqueues);
+    CL_CALL(EnqueueWriteBufferRect, cl_enqueues);
+    CL_CALL(EnqueueCopyBufferRect, cl_enqueues);
+    CL_CALL(EnqueueCopyImageToBuffer, cl_enqueues);
+    CL_CALL(EnqueueCopyBufferToImage, cl_enqueues);
+    CL_CALL(EnqueueBarrierWithWaitList, cl_enqueues);
+    CL_CALL(EnqueueNDRangeKernel, cl_enqueues);
+    CL_CALL(EnqueueMarkerWithWaitList, cl_enqueues);
+    CL_CALL(EnqueueMapBuffer, cl_gives);
+    CL_CALL(BuildProgram, cl_may_fail);
+    CL_CALL(SetKernelArg, cl_may_fail);
+    CL_CALL(Flush, cl_may_fail);
+    CL_CALL(WaitForEvents, cl_may_fail);
+    CL_CALL(GetEventProfilingInfo, cl_may_fail);
     return real;
 }
 

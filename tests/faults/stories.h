@@ -17,6 +17,10 @@ struct Story {
     void (*tell)(const Stage&);
 };
 
-std::span<const Story> stories();
+std::vector<Story> graph_stories();
+std::vector<Story> file_stories();
+std::vector<Story> external_stories();
+/// These are the same on every back end.
+std::vector<Story> host_stories();
 
 } // namespace test

@@ -42,14 +42,14 @@ protected:
         for (const int number : {SIGALRM, SIGABRT, SIGSEGV}) {
             std::signal(number, report_crash); // NOLINT(bugprone-signal-handler): its last words.
         }
-        CallStack::map_code();
         setenv("PIXWELD_NVRTC", MOCK_LIBRARY, 1);
         pxw_context_desc desc = PXW_INIT(pxw_context_desc);
         desc.backend = backend();
         desc.cache_dir = cache_.name.c_str();
         desc.threads = 1; // So that the chances come in one order.
         stage_.emplace(desc, pixweld::Context(desc));
-        tell(); // Compiles, and makes what is made once.
+        tell(); // Compiles, loads, and makes what is made once.
+        CallStack::map_code();
     }
 
     void TearDown() override {
@@ -155,8 +155,17 @@ std::vector<const char*> backends_with_drivers() {
 }
 
 auto every_story_on(const std::vector<const char*>& backends) {
-    return testing::Combine(testing::ValuesIn(backends),
-                            testing::ValuesIn(stories().begin(), stories().end()));
+    std::vector<Sweep::ParamType> cases;
+    for (const char* backend : backends) {
+        const bool is_cpu = backend == std::string_view("cpu");
+        for (const auto& stories : {graph_stories(), file_stories(), external_stories(),
+                                    is_cpu ? host_stories() : std::vector<Story>()}) {
+            for (const Story& story : stories) {
+                cases.emplace_back(backend, story);
+            }
+        }
+    }
+    return testing::ValuesIn(cases);
 }
 
 std::string name_of(const testing::TestParamInfo<Sweep::ParamType>& given) {

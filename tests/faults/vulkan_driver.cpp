@@ -70,12 +70,12 @@ const auto vk_finds = [](auto call, auto owner, const char* name) {
 
 } // namespace
 
-#define VK(function, body) STAND_IN(vk##function, PFN_vk##function, body)
-#define VK_OBJECT(kind) VK(Create##kind, vk_makes) VK(Destroy##kind, vk_destroys)
+#define VK_CALL(function, body) STAND_IN(vk##function, PFN_vk##function, body)
+#define VK_OBJECT(kind) VK_CALL(Create##kind, vk_makes) VK_CALL(Destroy##kind, vk_destroys)
 
 void* stand_in_for_vulkan(std::string_view name, void* real) {
-    VK(GetInstanceProcAddr, vk_finds);
-    VK(GetDeviceProcAddr, vk_finds);
+    VK_CALL(GetInstanceProcAddr, vk_finds);
+    VK_CALL(GetDeviceProcAddr, vk_finds);
     VK_OBJECT(Instance);
     VK_OBJECT(Device);
     VK_OBJECT(Buffer);
@@ -85,25 +85,28 @@ void* stand_in_for_vulkan(std::string_view name, void* real) {
     VK_OBJECT(PipelineCache);
     VK_OBJECT(PipelineLayout);
     VK_OBJECT(QueryPool);
+    VK_OBJECT(Semaphore);
     VK_OBJECT(ShaderModule);
-    VK(AllocateMemory, vk_makes);
-    VK(FreeMemory, vk_destroys);
-    VK(CreateComputePipelines, vk_makes);
-    VK(DestroyPipeline, vk_destroys);
-    VK(CreateFence, vk_makes);
-    VK(DestroyFence, vk_destroys_fence);
-    VK(AllocateCommandBuffers, vk_needs_memory);
-    VK(AllocateDescriptorSets, vk_needs_memory);
-    VK(BeginCommandBuffer, vk_needs_memory);
-    VK(BindBufferMemory, vk_needs_memory);
-    VK(EndCommandBuffer, vk_needs_memory);
-    VK(GetPipelineCacheData, vk_needs_memory);
-    VK(MapMemory, vk_needs_memory);
-    VK(ResetCommandPool, vk_needs_memory);
-    VK(ResetFences, vk_needs_memory);
-    VK(GetQueryPoolResults, vk_may_lose);
-    VK(QueueSubmit, vk_submits);
-    VK(WaitForFences, vk_waits);
+    VK_CALL(AllocateMemory, vk_makes);
+    VK_CALL(FreeMemory, vk_destroys);
+    VK_CALL(CreateComputePipelines, vk_makes);
+    VK_CALL(DestroyPipeline, vk_destroys);
+    VK_CALL(CreateFence, vk_makes);
+    VK_CALL(DestroyFence, vk_destroys_fence);
+    VK_CALL(AllocateCommandBuffers, vk_needs_memory);
+    VK_CALL(AllocateDescriptorSets, vk_needs_memory);
+    VK_CALL(BeginCommandBuffer, vk_needs_memory);
+    VK_CALL(BindBufferMemory, vk_needs_memory);
+    VK_CALL(EndCommandBuffer, vk_needs_memory);
+    VK_CALL(GetMemoryFdKHR, vk_needs_memory);
+    VK_CALL(GetSemaphoreFdKHR, vk_needs_memory);
+    VK_CALL(GetPipelineCacheData, vk_needs_memory);
+    VK_CALL(MapMemory, vk_needs_memory);
+    VK_CALL(ResetCommandPool, vk_needs_memory);
+    VK_CALL(ResetFences, vk_needs_memory);
+    VK_CALL(GetQueryPoolResults, vk_may_lose);
+    VK_CALL(QueueSubmit, vk_submits);
+    VK_CALL(WaitForFences, vk_waits);
     return real;
 }
 

@@ -11,8 +11,9 @@ namespace {
 void GL_APIENTRY log_complaint(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,
                                GLsizei /*length*/, const GLchar* message, const void* log) {
     const bool is_fault = type == GL_DEBUG_TYPE_ERROR || type == GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR;
-    static_cast<const Log*>(log)->write(is_fault ? PXW_LOG_ERROR : PXW_LOG_DEBUG,
-                                        fmt::format("OpenGL: {}", message));
+    std::array<char, 1024> line = {};
+    fmt::format_to_n(line.data(), line.size() - 1, "OpenGL: {}", message);
+    static_cast<const Log*>(log)->write(is_fault ? PXW_LOG_ERROR : PXW_LOG_DEBUG, line.data());
 }
 
 std::string name_of_error(GLenum error) {

@@ -1,7 +1,5 @@
 #include "av.h"
 
-#include "../../os/per_thread.h"
-
 #include <algorithm>
 #include <array>
 #include <thread>
@@ -9,9 +7,22 @@
 namespace pxw::media::av {
 namespace {
 
-thread_local os::PerThread<std::string> logged_cause;
-thread_local os::PerThread<std::string> demuxer_complaint;
-thread_local std::string* captured_log = nullptr;
+/// FFmpeg logs from its own code, which no exception may cross. So a line takes no allocation.
+using LogLine = std::array<char, 512>;
+thread_local LogLine logged_cause = {};
+thread_local LogLine demuxer_complaint = {};
+
+struct Capture {
+    std::string text;
+    bool lacked_memory = false;
+};
+thread_local Capture* captured_log = nullptr;
+
+std::string take(LogLine& line) {
+    std::string text = line.data();
+    line[0] = '\0';
+    return text;
+}
 
 /// It marks the decoders whose `opaque` is ours, among all those of the process.
 AVPixelFormat choose_default_format(AVCodecContext* decoder, const AVPixelFormat* formats) {
@@ -29,27 +40,30 @@ void notice_concealment(void* context, std::string_view format) {
     }
 }
 
-void on_log(void* context, int level, const char* format, va_list arguments) {
+void on_log(void* context, int level, const char* format, va_list arguments) noexcept {
     notice_concealment(context, format);
     constexpr int level_mask = 0xFF; // The rest is a colour.
     level &= level_mask;
     if (level > (captured_log != nullptr ? AV_LOG_INFO : AV_LOG_ERROR)) {
         return;
     }
-    std::array<char, 512> line = {};
+    LogLine line = {};
     std::vsnprintf(line.data(), line.size(), format, arguments);
-    std::string text = line.data();
     if (captured_log != nullptr) {
-        *captured_log += text;
+        try {
+            captured_log->text += line.data();
+        } catch (const std::bad_alloc&) {
+            captured_log->lacked_memory = true;
+        }
         return;
     }
-    text.erase(text.find_last_not_of("\n. ") + 1);
-    if (logged_cause.get().empty()) {
-        logged_cause.get() = text;
+    line[std::string_view(line.data()).find_last_not_of("\n. ") + 1] = '\0';
+    if (logged_cause[0] == '\0') {
+        logged_cause = line;
     }
-    if (demuxer_complaint.get().empty() && context != nullptr &&
+    if (demuxer_complaint[0] == '\0' && context != nullptr &&
         *static_cast<const AVClass**>(context) == avformat_get_class()) {
-        demuxer_complaint.get() = text;
+        demuxer_complaint = line;
     }
 }
 
@@ -89,7 +103,7 @@ void Options::check_taken(const Pairs& given) const {
 
 void take_over_log() { av_log_set_callback(on_log); }
 
-std::string take_logged_cause() { return std::exchange(logged_cause.get(), ""); }
+std::string take_logged_cause() { return take(logged_cause); }
 
 std::string explain(int error) {
     std::array<char, AV_ERROR_MAX_STRING_SIZE> words = {};
@@ -103,19 +117,22 @@ int check(int result, std::string_view action) {
         fail(result == AVERROR(ENOMEM) ? PXW_ERROR_MEMORY : PXW_ERROR_FILE, "cannot {}: {}", action,
              explain(result));
     }
-    logged_cause.get().clear();
+    logged_cause[0] = '\0';
     return result;
 }
 
-std::string take_demuxer_complaint() { return std::exchange(demuxer_complaint.get(), ""); }
+std::string take_demuxer_complaint() { return take(demuxer_complaint); }
 
 std::string capture_log(const std::function<void()>& work) {
-    std::string text;
-    const auto stop_capturing = [](std::string*) { captured_log = nullptr; };
-    const std::unique_ptr<std::string, decltype(stop_capturing)> capturing(&text);
+    Capture capture;
+    const auto stop_capturing = [](Capture*) { captured_log = nullptr; };
+    const std::unique_ptr<Capture, decltype(stop_capturing)> capturing(&capture);
     captured_log = capturing.get();
     work();
-    return text;
+    if (capture.lacked_memory) {
+        throw std::bad_alloc();
+    }
+    return capture.text;
 }
 
 AVIOInterruptCB Watchdog::callback() {

@@ -90,12 +90,16 @@ AVPixelFormat Nvdec::choose_format(AVCodecContext* decoder, const AVPixelFormat*
             return AV_PIX_FMT_CUDA;
         }
     }
-    self.obstacle_ =
-        fmt::format("NVDEC {} {}x{} {} {}", keeps_samples(*decoder) ? "refuses" : "is not used for",
-                    decoder->width, decoder->height, avcodec_get_name(decoder->codec_id),
-                    pixweld::detail::or_empty(av_get_pix_fmt_name(decoder->sw_pix_fmt)));
-    if (const std::string cause = take_logged_cause(); !cause.empty()) {
-        self.obstacle_ += ": " + cause;
+    try {
+        self.obstacle_ = fmt::format(
+            "NVDEC {} {}x{} {} {}", keeps_samples(*decoder) ? "refuses" : "is not used for",
+            decoder->width, decoder->height, avcodec_get_name(decoder->codec_id),
+            pixweld::detail::or_empty(av_get_pix_fmt_name(decoder->sw_pix_fmt)));
+        if (const std::string cause = take_logged_cause(); !cause.empty()) {
+            self.obstacle_ += ": " + cause;
+        }
+    } catch (const std::bad_alloc&) {
+        self.obstacle_.clear(); // The CPU decodes all the same.
     }
     if (self.stage_ == Stage::Settled) {
         return decoder->sw_pix_fmt;

@@ -1,10 +1,7 @@
-#include "faults/stories.h"
-
-#include "faults/fault.h"
 #include "faults/folder.h"
+#include "faults/steps.h"
 #include "support/native.h"
 
-#include <pixweld/media_video.h>
 #include <pixweld/render.hpp>
 
 #include <future>
@@ -13,57 +10,7 @@
 namespace test {
 namespace {
 
-using pixweld::Context;
 using pixweld::Edit;
-using pixweld::Graph;
-using pixweld::Ticket;
-
-/// Gives what `call` does, the second time if need be. `watched` must not change by a failure.
-template <typename Call> auto surely(const Call& call, const Graph* watched = nullptr) {
-    const auto state = [&] {
-        const Fault::Pause pause;
-        return watched != nullptr ? watched->save() : "";
-    };
-    const std::string before = state();
-    try {
-        return call();
-    } catch (const pixweld::Error& error) {
-        if (error.status() != PXW_ERROR_MEMORY || !Fault::has_struck()) {
-            throw;
-        }
-        EXPECT_STRNE(error.what(), "");
-    }
-    Fault::mend();
-    EXPECT_EQ(state(), before);
-    return call();
-}
-
-Graph make_graph(const Context& context, const std::string& text, uint32_t tile_side = 0) {
-    return surely([&] { return graph_in_tiles(context, text, tile_side); });
-}
-
-Picture red(int level, uint32_t width = 9) {
-    const Fault::Pause pause;
-    return Picture::flat(width, 5, {level, 0, 0, 255});
-}
-
-void expect_red(const Picture& picture, int level) {
-    const Fault::Pause pause;
-    for (uint32_t y = 0; y < picture.height; ++y) {
-        for (uint32_t x = 0; x < picture.width; ++x) {
-            ASSERT_EQ(picture.levels(x, y)[0], level) << x << ", " << y;
-        }
-    }
-}
-
-/// Of a flat picture whose red is 100.
-Ticket expect_run(Graph& graph, int level, uint32_t width = 9) {
-    const Picture input = red(100, width);
-    const Picture output = red(0, width);
-    Ticket ticket = surely([&] { return graph.run(input, output); }, &graph);
-    expect_red(output, level);
-    return ticket;
-}
 
 void opens_a_context(const Stage& stage) {
     const Context context = surely([&] { return Context(stage.desc); });
@@ -241,101 +188,23 @@ void renders_and_bakes(const Stage& stage) {
     EXPECT_THAT(surely([&] { return graph.bake(desc); }), testing::HasSubstr("LUT_3D_SIZE 2"));
 }
 
-/// Gives what a C function makes in its last argument.
-template <typename Handle, auto destroy, typename Open, typename... Arguments>
-pixweld::detail::Handle<Handle, destroy> opened(Open open, Arguments... arguments) {
-    Handle* handle = nullptr;
-    pixweld::check(open(arguments..., &handle));
-    return pixweld::detail::Handle<Handle, destroy>(handle);
-}
-
-void expect_files(const Folder& folder, int64_t count) {
-    const Fault::Pause pause;
-    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.name), {}), count);
-}
-
-/// From a file to a file in strips, and then back whole.
-void goes_through_pictures(const Stage& stage) {
-    const Folder folder;
-    const std::string first = folder.name + "/first.tif";
-    const std::string second = folder.name + "/second.png";
-    Graph graph = make_graph(stage.context, "color_invert");
-    const Picture picture = red(100);
-    surely([&] { pixweld::check(pxw_image_write(first.c_str(), &picture, nullptr)); });
-    const auto read = [](const std::string& path, uint64_t budget) {
-        pxw_image_read_desc desc = PXW_INIT(pxw_image_read_desc);
-        desc.memory_budget = budget;
-        desc.threads = 1;
-        return opened<pxw_image, pxw_image_destroy>(pxw_image_read, path.c_str(), &desc);
-    };
-    surely([&] {
-        const auto strips = read(first, 1);
-        pxw_image_write_desc desc = PXW_INIT(pxw_image_write_desc);
-        desc.threads = 1;
-        const auto writer = opened<pxw_image_writer, pxw_image_writer_destroy>(
-            pxw_image_writer_create, second.c_str(), &picture, &desc);
-        graph.run(*pxw_image_frame(strips.get()), *pxw_image_writer_frame(writer.get()));
-        const auto file = opened<pxw_file, pxw_file_destroy>(pxw_image_writer_finish, writer.get());
-        pixweld::check(pxw_file_write(std::array<const pxw_file*, 1>{file.get()}.data(), 1));
-    });
-    const auto whole = surely([&] { return read(second, 0); });
-    EXPECT_EQ(*row_of(pxw_image_frame(whole.get()), 4), 155);
-    expect_files(folder, 2);
-}
-
-void goes_through_video(const Stage& stage) {
-    const Folder folder;
-    const std::string path = folder.name + "/clip.y4m";
-    Graph graph = make_graph(stage.context, "color_invert");
-    std::array<uint8_t, 4> samples = {};
-    const std::array<uint8_t, 4> dark = {100, 100, 100, 100};
-    pixweld::Frame frame(2, 2, PXW_GRAY8, samples.data());
-    surely([&] { graph.run(pixweld::Frame(2, 2, PXW_GRAY8, dark.data()), frame); });
-    surely([&] {
-        pxw_sink_desc desc = PXW_INIT(pxw_sink_desc);
-        desc.location = path.c_str();
-        const auto sink = opened<pxw_sink, pxw_sink_destroy>(pxw_sink_open, &desc);
-        pixweld::check(pxw_sink_prepare(sink.get(), &frame));
-        pixweld::check(pxw_sink_write(sink.get(), &frame, {}));
-        pixweld::check(pxw_sink_finish(sink.get()));
-    });
-    int level = 0;
-    surely([&] {
-        pxw_source_desc desc = PXW_INIT(pxw_source_desc);
-        desc.location = path.c_str();
-        const auto source = opened<pxw_source, pxw_source_destroy>(pxw_source_open, &desc);
-        const auto keep = [](const pxw_frame* read, pxw_fraction, void* kept) -> pxw_status {
-            *static_cast<int*>(kept) = *row_of(read, 1);
-            return PXW_OK;
-        };
-        pixweld::check(pxw_source_run(source.get(), nullptr, keep, &level));
-    });
-    EXPECT_EQ(level, 155);
-    expect_files(folder, 1);
-}
-
 } // namespace
 
-std::span<const Story> stories() {
-#define STORY(name)                                                                                \
-    Story { #name, name }
-    static constexpr std::array all = {STORY(opens_a_context),
-                                       STORY(fills_the_cache),
-                                       STORY(shares_out_work),
-                                       STORY(edits),
-                                       STORY(saves_and_describes),
-                                       STORY(runs_passes),
-                                       STORY(remembers),
-                                       STORY(stays_on_the_device),
-                                       STORY(runs_tiles_and_batches),
-                                       STORY(is_destroyed_in_flight),
-                                       STORY(is_destroyed_by_its_callback),
-                                       STORY(keeps_its_old_plan),
-                                       STORY(adds_filters),
-                                       STORY(renders_and_bakes),
-                                       STORY(goes_through_pictures),
-                                       STORY(goes_through_video)};
-    return all;
+std::vector<Story> graph_stories() {
+    return {STORY(opens_a_context),
+            STORY(fills_the_cache),
+            STORY(shares_out_work),
+            STORY(edits),
+            STORY(saves_and_describes),
+            STORY(runs_passes),
+            STORY(remembers),
+            STORY(stays_on_the_device),
+            STORY(runs_tiles_and_batches),
+            STORY(is_destroyed_in_flight),
+            STORY(is_destroyed_by_its_callback),
+            STORY(keeps_its_old_plan),
+            STORY(adds_filters),
+            STORY(renders_and_bakes)};
 }
 
 } // namespace test
