@@ -8,6 +8,7 @@
 #include "wildcards.h"
 
 #include <algorithm>
+#include <deque>
 #include <unordered_set>
 
 namespace cli {
@@ -53,6 +54,13 @@ BatchFile look_at(const std::string& path, bool was_named) {
                                                          : nullptr;
     return cause != nullptr ? BatchFile{path, "", Outcome::Ignored, cause} : BatchFile{path};
 }
+
+struct FolderLedger {
+    explicit FolderLedger(fs::path path) : folder(std::move(path)), ledger(folder.string(), 0) {}
+
+    fs::path folder;
+    Ledger ledger;
+};
 
 class Finder {
 public:
@@ -193,19 +201,27 @@ private:
             const Wildcards::State next = pattern.after(state, name);
             if (is_folder && !next.empty() && is_left_out(folder / name)) {
                 check_may_be_left_out((folder / name).string());
-            } else if (is_folder && !next.empty() &&
-                       file_exists((folder / name / Ledger::file_name).string())) {
-                add({(folder / name).string(), "", Outcome::Ignored,
-                     "another batch's output folder"});
             } else if (is_folder && !next.empty()) {
+                ledgers_.emplace_back(folder / name);
                 has_matched = walk(folder / name, pattern, next) || has_matched;
+                ledgers_.pop_back();
             } else if (!is_folder && pattern.accepts(next)) {
-                add(look_at((folder / name).string(), false));
+                const std::string path = (folder / name).string();
+                add(is_from_another_batch(path)
+                        ? BatchFile{path, "", Outcome::Ignored, "another batch wrote it"}
+                        : look_at(path, false));
                 has_matched = true;
             }
         }
         way_down_.pop_back();
         return has_matched;
+    }
+
+    /// Its folder may hold originals too.
+    [[nodiscard]] bool is_from_another_batch(const fs::path& file) const {
+        return std::ranges::any_of(ledgers_, [&](const FolderLedger& above) {
+            return above.ledger.has_written(file.lexically_relative(above.folder).generic_string());
+        });
     }
 
     /// Each name, in order, and whether it leads to a folder.
@@ -243,6 +259,7 @@ private:
     std::vector<Search> searches_;
     std::vector<std::string> left_out_;
     std::vector<std::string> way_down_;
+    std::deque<FolderLedger> ledgers_; ///< Of the subfolders on the way down.
     std::unordered_set<std::string> seen_;
     std::vector<BatchFile> files_;
 };

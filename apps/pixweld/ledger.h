@@ -16,8 +16,6 @@ uint64_t hash_of(std::string_view bytes);
 /// added after its outputs are in place, so one that is lost only means work done again.
 class Ledger {
 public:
-    static constexpr const char* file_name = ".pixweld-done";
-
     /// Reads the record, if there is one.
     Ledger(const std::string& folder, uint64_t recipe);
 
@@ -31,6 +29,8 @@ public:
     void add(const std::string& name, const Job& job, const std::string& input_stamp);
 
 private:
+    static constexpr const char* file_name = ".pixweld-done";
+
     [[nodiscard]] uint64_t state_of(const Job& job, const std::string& input_stamp) const;
 
     std::string path_;

@@ -110,8 +110,18 @@ def test_output_folders_inside_one_source_do_not_feed_each_other():
     for folder in ("one", "two", "one"):
         report = batch(f"in -o in/{folder}")
     assert tree("in") == ["a.png", "one/a.png", "two/a.png"]
-    assert having("ignored", report) == ["in/two"]
+    assert having("ignored", report) == ["in/two/a.png"]
     assert having("written", batch("in/two -o out")) == ["in/two/a.png"]
+
+
+@pytest.mark.parametrize("source", ["in", "'in/**/*.*'"])
+def test_originals_are_taken_from_a_subfolder_that_was_converted_in_place(source):
+    picture("in/2023/a.png")
+    picture("in/2024/may/b.png")
+    batch("in/2024 -o in/2024 --type webp")
+    report = batch(f"{source} -o out")
+    assert tree("out") == ["2023/a.png", "2024/may/b.png"]
+    assert having("ignored", report) == ["in/2024/may/b.webp"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
