@@ -155,8 +155,8 @@ def write_video(
     Args:
         location: A path or a URL.
         source: A Video that has given no frame yet, whether or not `frames` come from it. Its
-            sound and subtitles are kept, at their own times, up to about the last frame. It is
-            closed afterwards.
+            sound and subtitles are kept, at their own times, up to about the last frame or as
+            far as it was read, whichever is later. It is closed afterwards.
         frame_rate: Spaces the frames evenly from 0, whatever their own times.
         codec: FFmpeg's name of an encoder. Otherwise one that suits the file.
         options: For FFmpeg's encoder, muxer or protocol.
