@@ -250,14 +250,19 @@ public:
     Edit& remove_node(const std::string& node) {
         return then(pxw_edit_remove_node(get(), node.c_str()));
     }
-    Edit& connect(const std::string& from, const std::string& to) { return connect(from, 0, to, 0); }
-    Edit& connect(const std::string& from, uint32_t from_port, const std::string& to, uint32_t to_port) {
+    Edit& connect(const std::string& from, const std::string& to) {
+        return connect(from, 0, to, 0);
+    }
+    Edit& connect(const std::string& from, uint32_t from_port, const std::string& to,
+                  uint32_t to_port) {
         return then(pxw_edit_connect(get(), from.c_str(), from_port, to.c_str(), to_port));
     }
     Edit& connect_input(uint32_t input, const std::string& to, uint32_t to_port = 0) {
         return then(pxw_edit_connect(get(), nullptr, input, to.c_str(), to_port));
     }
-    Edit& connect_output(const std::string& from, uint32_t output) { return connect_output(from, 0, output); }
+    Edit& connect_output(const std::string& from, uint32_t output) {
+        return connect_output(from, 0, output);
+    }
     Edit& connect_output(const std::string& from, uint32_t from_port, uint32_t output) {
         return then(pxw_edit_connect(get(), from.c_str(), from_port, nullptr, output));
     }
@@ -269,7 +274,8 @@ public:
         return then(
             pxw_edit_set_numbers(get(), node.c_str(), key.c_str(), numbers.data(), numbers.size()));
     }
-    Edit& set(const std::string& node, const std::string& key, std::initializer_list<double> numbers) {
+    Edit& set(const std::string& node, const std::string& key,
+              std::initializer_list<double> numbers) {
         return set(node, key, std::span(numbers.begin(), numbers.size()));
     }
     Edit& set(const std::string& node, const std::string& key, double number) {
@@ -396,7 +402,8 @@ public:
         check(pxw_graph_set_numbers(get(), node.c_str(), key.c_str(), numbers.data(),
                                     numbers.size()));
     }
-    void set(const std::string& node, const std::string& key, std::initializer_list<double> numbers) {
+    void set(const std::string& node, const std::string& key,
+             std::initializer_list<double> numbers) {
         set(node, key, std::span(numbers.begin(), numbers.size()));
     }
     void set(const std::string& node, const std::string& key, double number) {
