@@ -17,6 +17,7 @@ std::atomic<int> pending_signal;
 std::atomic<bool> takes_requests;
 std::atomic<int> requested_by;
 std::atomic<int> request_count;
+std::atomic<bool> has_progressed;
 
 /// Dying of the signal itself tells a shell to stop its loop as well.
 void end_if_due() {
@@ -94,14 +95,17 @@ void end_if_stalled_after_request() {
             std::this_thread::sleep_for(std::chrono::milliseconds(100));
         }
         // An encoder may take long to drain, but it uses the processor meanwhile.
-        std::clock_t before = 0;
-        do {
-            before = std::clock();
-            std::this_thread::sleep_for(std::chrono::seconds(2));
-        } while (std::clock() - before > CLOCKS_PER_SEC / 100);
+        for (int idle_seconds = 0; idle_seconds < 5;) {
+            const std::clock_t before = std::clock();
+            std::this_thread::sleep_for(std::chrono::seconds(1));
+            const bool has_computed = std::clock() - before > CLOCKS_PER_SEC / 100;
+            idle_seconds = has_progressed.exchange(false) || has_computed ? 0 : idle_seconds + 1;
+        }
         pending_signal = requested_by.load();
         end_if_due();
     }).detach();
 }
+
+void note_progress() { has_progressed = true; }
 
 } // namespace cli

@@ -26,7 +26,8 @@ public:
 
 bool was_asked_to_stop();
 /// For a run that writes only to pipes, whose readers may never come. From now on, the program ends
-/// if it does nothing for two seconds after a request to stop.
+/// if it neither computes nor notes progress for five seconds after a request to stop.
 void end_if_stalled_after_request();
+void note_progress();
 
 } // namespace cli

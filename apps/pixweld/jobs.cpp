@@ -90,6 +90,7 @@ std::vector<Job> plan_jobs(const Options& options) {
         jobs[i].time = lead.time_of(i);
     }
     for (const Source& source : sources) {
+        warn_if_out_of_step(lead, source);
         for (size_t i = 0; i < jobs.size(); ++i) {
             jobs[i].inputs.push_back(source.files[std::min(i, source.files.size() - 1)]);
         }

@@ -112,4 +112,15 @@ Source find_source(const std::string& path, const VideoOptions& video) {
     return source;
 }
 
+void warn_if_out_of_step(const Source& leader, const Source& other) {
+    const auto is_sequence = [](const Source& each) {
+        return !each.is_still && !each.files.empty();
+    };
+    if (is_sequence(leader) && is_sequence(other) && leader.first_number != other.first_number) {
+        report_warning(
+            fmt::format("{} goes with {}, since sequences are paired in order and not by number",
+                        other.files[0], leader.files[0]));
+    }
+}
+
 } // namespace cli

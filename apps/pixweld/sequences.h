@@ -46,5 +46,7 @@ struct Source {
 
 /// A still, or the part of a sequence that --start and --duration leave, which is never empty.
 Source find_source(const std::string& path, const VideoOptions& video);
+/// Sequences are paired in order, so one that lacks its first frames would be out of step unseen.
+void warn_if_out_of_step(const Source& leader, const Source& other);
 
 } // namespace cli

@@ -30,7 +30,7 @@ public:
     [[nodiscard]] bool is_still() const { return files_.is_still; }
     [[nodiscard]] bool is_raw() const;
     [[nodiscard]] bool is_camera() const;
-    [[nodiscard]] size_t first_number() const { return files_.first_number; }
+    [[nodiscard]] const Source& files() const { return files_; }
     /// Null unless it is a video.
     [[nodiscard]] pxw_source* source() const { return source_.get(); }
     [[nodiscard]] const pxw_source_info& info() const { return info_; }

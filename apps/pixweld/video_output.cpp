@@ -22,7 +22,7 @@ bool is_video_output(const Options& options, const std::string& path) {
 VideoOutput::VideoOutput(const Options& options, const std::string& path,
                          const pixweld::Context& context, const VideoInput* leader)
     : options_(options), path_(path), pool_(context), resizer_(context),
-      next_number_(leader != nullptr ? leader->first_number() : 0) {
+      next_number_(leader != nullptr ? leader->files().first_number : 0) {
     if (is_video_output(options, path)) {
         open_sink(leader);
     } else {
@@ -159,6 +159,7 @@ void VideoOutput::write(const VideoFrame& picture) {
         pixweld::check(pxw_sink_write(sink_.get(), &resized.frame, picture.duration));
     }
     is_writing_ = false;
+    note_progress();
 }
 
 void VideoOutput::finish() {

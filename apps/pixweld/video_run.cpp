@@ -40,6 +40,9 @@ public:
         for (size_t i = 0; i < options.inputs.size(); ++i) {
             VideoInput& input = inputs_.emplace_back(options, i, context, graph);
             leader_ = leader_ == nullptr && !input.is_still() ? &input : leader_;
+            if (leader_ != nullptr) {
+                warn_if_out_of_step(leader_->files(), input.files());
+            }
         }
         check_input_options(options, inputs_);
         for (const std::string& path : options.outputs) {

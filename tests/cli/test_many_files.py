@@ -30,6 +30,18 @@ def test_sequence_keeps_its_numbers_and_ends_at_a_gap(first):
     ]
 
 
+@pytest.mark.parametrize("first", [1, 3])
+def test_sequences_are_paired_in_order_and_unequal_starts_are_named(first):
+    for index in range(3):
+        save(f"a{1 + index}.png", flat(10 * index))
+        save(f"b{first + index}.png", flat(index))
+    for output in ("out%d.png", "out.y4m"):
+        done = run(f"-i a%d.png -i b%d.png -f '[0][1]add_blend' -o {output}")
+        assert (f"warning: b{first}.png goes with a1.png" in done.stderr) == (first != 1)
+    for index in range(3):
+        assert (load(f"out{1 + index}.png") == flat(11 * index)).all()
+
+
 def test_rate_and_start_give_a_sequence_its_times():
     for number in range(1001, 1006):
         save(f"in{number}.png", flat(200))

@@ -181,6 +181,21 @@ def test_one_signal_ends_a_run_whose_reader_has_stalled():
         assert process.wait(60) == -signal.SIGTERM
 
 
+def test_a_slow_reader_gets_whole_frames_after_a_signal():
+    write_y4m("in.y4m", [100] * 200, width=256, height=256)
+    frame_bytes = len(b"FRAME\n") + 256 * 256 * 3 // 2
+    with started("-i in.y4m -f '' -o -", stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.read(frame_bytes)
+        time.sleep(1)  # The queues fill.
+        process.terminate()
+        for _ in range(4):  # For longer than it waits for a reader that has stalled.
+            time.sleep(1.6)
+            assert len(process.stdout.read(frame_bytes)) == frame_bytes
+        assert len(process.stdout.read()) % frame_bytes == 0
+        assert process.wait(60) == -signal.SIGTERM
+
+
 def test_a_terminal_shows_the_speed_and_the_time_left():
     write_y4m("in.y4m", [100] * 5)
     screen, terminal = pty.openpty()
