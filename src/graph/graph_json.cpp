@@ -147,6 +147,7 @@ void check_depth(const Json& value, int depth = 0) {
 /// The parser would keep the last of two equal keys, and say nothing.
 class RepeatedKeyCheck : public nlohmann::detail::json_sax_acceptor<Json> {
 public:
+    // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the parser is a template.
     bool start_object(size_t /*count*/) {
         open_objects_.emplace_back();
         return true;
@@ -161,6 +162,7 @@ public:
         open_objects_.pop_back();
         return true;
     }
+    // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
     std::vector<std::set<std::string>> open_objects_;
