@@ -84,11 +84,11 @@ std::vector<uint32_t> block_for(const ir::PixelKernel& kernel, std::mt19937& ran
 
 struct WatchedImages : ir::Images {
     ir::Quad fetch(uint32_t /*image*/, int32_t x, int32_t y) override {
-        const auto inside = [](int32_t place) {
-            return static_cast<uint32_t>(std::clamp(place, 0, plane_side - 1));
+        const auto inside = [](int64_t place) {
+            return static_cast<uint32_t>(std::clamp<int64_t>(place, 0, plane_side - 1));
         };
         read = read.joined({inside(x), inside(y), 1, 1});
-        return {inside(x) * 7, inside(y), 3, inside(x + y)};
+        return {inside(x) * 7, inside(y), 3, inside(int64_t{x} + y)};
     }
     void emit(uint32_t /*image*/, int32_t /*x*/, int32_t /*y*/,
               const ir::Quad& /*pixel*/) override {}
