@@ -71,13 +71,13 @@ test-threads:
 	    setarch -R $(BUILD)-tsan/bin/native_test --gtest_brief=1 --gtest_filter='Hooks.*:NativePixels.*'
 
 # Slow: the tests of the compiler and of the API, under AddressSanitizer and UBSan. The leak
-# checker would crash on drivers' thread-local storage.
+# checker would crash on drivers' thread-local storage, and Vulkan's validation layer leaks.
 test-memory:
 	@scripts/setup.sh build test
 	$(CONFIGURE) -B $(BUILD)-asan -DPIXWELD_APPS=OFF -DPIXWELD_SANITIZE=address,undefined
 	cmake --build $(BUILD)-asan --target ir_test glsl_test api_test native_test compute_test
 	export $$(cat tests/software_drivers.env) PIXWELD_TEST_BACKENDS="gles gles30 cpu reference" \
-	    PIXWELD_TEST_GRAPHS=25 ASAN_OPTIONS=intercept_tls_get_addr=0 && \
+	    PIXWELD_TEST_GRAPHS=25 PIXWELD_TEST_WITHOUT=validation ASAN_OPTIONS=intercept_tls_get_addr=0 && \
 	    for suite in ir glsl compute native api; do setarch -R $(BUILD)-asan/bin/$${suite}_test --gtest_brief=1 || exit; done
 
 # Slow: fails each allocation and each driver's call in turn. Here cuda is a mock.

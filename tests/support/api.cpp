@@ -267,3 +267,8 @@ testing::Matcher<std::string> is_error(pxw_status status, const std::vector<std:
 }
 
 } // namespace test
+
+#ifdef __SANITIZE_ADDRESS__
+/// What a driver keeps in its own variables would count as leaked once it is unloaded.
+extern "C" [[gnu::visibility("default")]] int dlclose(void* /*library*/) noexcept { return 0; }
+#endif
