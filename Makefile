@@ -90,21 +90,23 @@ test-faults:
 	export $$(cat tests/software_drivers.env) PIXWELD_TEST_BACKENDS="$(FAULT_BACKENDS)" && \
 	    $(BUILD)/bin/faults_test
 
-# Slow: many frames on many threads, while memory and handles must stay level.
+# Slow: many frames on many threads, while memory and handles must stay level. Mesa's own cache
+# would start up to three more threads, whenever the machine is busy.
 SOAK_BACKENDS ?= cpu vulkan
 SOAK_FRAMES ?= 100000
 soak:
 	@scripts/setup.sh build test
 	$(CONFIGURE) -B $(BUILD) -DPIXWELD_TESTS=ON
 	cmake --build $(BUILD) --target pixweld_soak
-	export $$(cat tests/software_drivers.env) && \
+	export $$(cat tests/software_drivers.env) MESA_SHADER_CACHE_DISABLE=true && \
 	    for backend in $(SOAK_BACKENDS); do $(BUILD)/bin/pixweld-soak $$backend $(SOAK_FRAMES) || exit; done
 
 soak-threads:
 	@scripts/setup.sh build test
 	$(CONFIGURE) -B $(BUILD)-tsan -DPIXWELD_APPS=OFF -DPIXWELD_SANITIZE=thread
 	cmake --build $(BUILD)-tsan --target pixweld_soak
-	export $$(cat tests/software_drivers.env) TSAN_OPTIONS="halt_on_error=1 suppressions=tests/tsan.supp" && \
+	export $$(cat tests/software_drivers.env) MESA_SHADER_CACHE_DISABLE=true \
+	    TSAN_OPTIONS="halt_on_error=1 suppressions=tests/tsan.supp" && \
 	    for backend in $(SOAK_BACKENDS); do \
 	        setarch -R $(BUILD)-tsan/bin/pixweld-soak $$backend $(SOAK_FRAMES) crowd || exit; \
 	    done
