@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../../src/os/stopwatch.h"
+
 #include <pixweld/pixweld.h>
 
 #include <chrono>
@@ -17,16 +19,7 @@ void report_warning(const std::string& message) noexcept;
 void report_error(const std::exception& error) noexcept;
 void report_log(pxw_log_level level, const char* message, void* unused) noexcept;
 
-class Stopwatch {
-public:
-    [[nodiscard]] double milliseconds() const {
-        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start_)
-            .count();
-    }
-
-private:
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
+using pxw::os::Stopwatch;
 
 /// Shows on a terminal, a few times a second.
 class VideoProgress {

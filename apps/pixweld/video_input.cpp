@@ -1,5 +1,6 @@
 #include "video_input.h"
 
+#include "../../src/os/as_status.h"
 #include "console.h"
 #include "errors.h"
 #include "image_files.h"
@@ -18,18 +19,6 @@ constexpr double same_time = 0.00075;
 std::string container_of(const Options& options, size_t index) {
     const std::string name = value_for(options.video.input_containers, index);
     return name == "auto" ? "" : name;
-}
-
-template <typename Work> pxw_status as_status(const Work& work) noexcept {
-    try {
-        work();
-        return PXW_OK;
-    } catch (const pixweld::Error& error) {
-        return pxw_fail(error.status(), error.what());
-    } catch (const std::exception& error) {
-        const bool is_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-        return pxw_fail(is_memory ? PXW_ERROR_MEMORY : PXW_ERROR_INTERNAL, message_of(error));
-    }
 }
 
 } // namespace
@@ -150,14 +139,14 @@ void VideoInput::stop() {
 void VideoInput::read_source() {
     const auto give_planes = [](pxw_frame* frame, void* user) {
         auto& self = *static_cast<VideoInput*>(user);
-        return as_status([&] {
+        return pxw::os::as_status([&] {
             self.filling_ = self.pool_.take(*frame);
             *frame = self.filling_.frame;
         });
     };
     const auto on_frame = [](const pxw_frame* frame, pxw_fraction duration, void* user) {
         auto& self = *static_cast<VideoInput*>(user);
-        return as_status([&] {
+        return pxw::os::as_status([&] {
             self.filling_.describe_as(*frame);
             self.filling_.duration = duration;
             self.add(std::move(self.filling_));

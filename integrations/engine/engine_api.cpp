@@ -1,3 +1,4 @@
+#include "../../src/os/as_status.h"
 #include "../../src/os/struct_size.h"
 #include "effect.h"
 
@@ -5,6 +6,7 @@
 #include <climits>
 
 using namespace hosts::engine;
+using pxw::os::as_status;
 
 namespace {
 
@@ -38,19 +40,6 @@ private:
 Effects& effects() {
     static auto& all = *new Effects;
     return all;
-}
-
-template <typename Body> pxw_status guarded(const Body& body) noexcept {
-    try {
-        body();
-        return PXW_OK;
-    } catch (const pixweld::Error& error) {
-        return pxw_fail(error.status(), error.what());
-    } catch (const std::bad_alloc&) {
-        return pxw_fail(PXW_ERROR_MEMORY, "out of memory");
-    } catch (const std::exception& error) {
-        return pxw_fail(PXW_ERROR_INTERNAL, error.what());
-    }
 }
 
 [[noreturn]] void refuse(const std::string& problem) {
@@ -89,7 +78,7 @@ std::shared_ptr<Effect> living(pxw_effect number) {
 } // namespace
 
 void PXW_ENGINE_CALL pxw_engine_event(pxw_effect effect, void* frame) {
-    guarded([&] {
+    as_status([&] {
         const std::shared_ptr<Effect> found = effects().find(effect);
         if (found && !found->handle_event(reinterpret_cast<uintptr_t>(frame))) {
             effects().remove(effect);
@@ -102,7 +91,7 @@ pxw_engine_event_function pxw_engine_get_event_function() { return pxw_engine_ev
 const char* pxw_engine_last_error() { return pxw_last_error(); }
 
 pxw_status pxw_effect_create(const pxw_effect_desc* desc, pxw_effect* effect) {
-    return guarded([&] {
+    return as_status([&] {
         *required(effect, "effect") = 0;
         if (read_struct(desc, "desc").adopt != nullptr &&
             read_struct(desc->adopt, "adopt").vulkan_extension_count != 0) {
@@ -123,11 +112,11 @@ void pxw_effect_destroy(pxw_effect effect) {
 }
 
 pxw_status pxw_effect_load(pxw_effect effect, const char* graph) {
-    return guarded([&] { living(effect)->load(required(graph, "graph")); });
+    return as_status([&] { living(effect)->load(required(graph, "graph")); });
 }
 
 pxw_status pxw_effect_set(pxw_effect effect, const char* node, const char* key, const char* value) {
-    return guarded([&] {
+    return as_status([&] {
         living(effect)->set(required(node, "node"), required(key, "key"),
                             std::string(required(value, "value")));
     });
@@ -135,7 +124,7 @@ pxw_status pxw_effect_set(pxw_effect effect, const char* node, const char* key, 
 
 pxw_status pxw_effect_set_numbers(pxw_effect effect, const char* node, const char* key,
                                   const double* numbers, size_t count) {
-    return guarded([&] {
+    return as_status([&] {
         const double* first = count != 0 ? required(numbers, "numbers") : numbers;
         living(effect)->set(required(node, "node"), required(key, "key"),
                             std::vector(first, first + count));
@@ -143,13 +132,13 @@ pxw_status pxw_effect_set_numbers(pxw_effect effect, const char* node, const cha
 }
 
 pxw_status pxw_effect_reset(pxw_effect effect) {
-    return guarded([&] { living(effect)->reset(); });
+    return as_status([&] { living(effect)->reset(); });
 }
 
 pxw_status pxw_effect_queue(pxw_effect effect, const pxw_effect_texture* const* inputs,
                             uint32_t input_count, const pxw_effect_texture* output, double seconds,
                             void** frame) {
-    return guarded([&] {
+    return as_status([&] {
         *required(frame, "frame") = nullptr;
         Order order;
         for (uint32_t i = 0; i < input_count; ++i) {
@@ -163,7 +152,7 @@ pxw_status pxw_effect_queue(pxw_effect effect, const pxw_effect_texture* const* 
 }
 
 pxw_status pxw_effect_poll(pxw_effect effect, pxw_effect_report* report) {
-    return guarded([&] {
+    return as_status([&] {
         pxw_effect_report unwanted = {};
         if (report != nullptr) {
             read_struct(report, "report");

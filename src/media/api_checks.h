@@ -1,32 +1,17 @@
 // What each function of the C interface does first.
 #pragma once
 
+#include "../os/as_status.h"
 #include "../os/struct_size.h"
 #include "failure.h"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace pxw::media {
 
-constexpr uint64_t default_max_pixels = uint64_t{1} << 28U;
+using os::as_status;
 
-template <typename Work> pxw_status guard(const Work& work) noexcept {
-    try {
-        work();
-        return PXW_OK;
-    } catch (const pixweld::Error& error) {
-        return pxw_fail(error.status(), error.what());
-    } catch (const std::bad_alloc&) {
-        return pxw_fail(PXW_ERROR_MEMORY, "out of memory");
-    } catch (const std::filesystem::filesystem_error& error) {
-        return pxw_fail(PXW_ERROR_FILE, error.what());
-    } catch (const std::exception& error) {
-        return pxw_fail(PXW_ERROR_INTERNAL, error.what());
-    } catch (...) {
-        return pxw_fail(PXW_ERROR_INTERNAL, "a callback threw an exception");
-    }
-}
+constexpr uint64_t default_max_pixels = uint64_t{1} << 28U;
 
 inline void require(const void* pointer, const char* name) {
     if (pointer == nullptr) {

@@ -132,7 +132,7 @@ void Image::describe() {
         frame_.strip_user = this;
         frame_.on_strip = [](const pxw_frame* strip, pxw_rect area, void* user) {
             const auto& self = *static_cast<const Image*>(user);
-            return guard([&] {
+            return as_status([&] {
                 require(strip, "strip");
                 about_file(self.path_, [&] { self.fill(read_struct(strip, "strip"), area); });
             });

@@ -34,7 +34,7 @@ struct pxw_image_writer : ImageWriter {
 
     static pxw_status on_strip(const pxw_frame* strip, pxw_rect area, void* user) {
         auto& self = *static_cast<pxw_image_writer*>(user);
-        return guard([&] {
+        return as_status([&] {
             require(strip, "strip");
             about_file(self.path(), [&] { self.take(read_struct(strip, "strip"), area); });
         });
@@ -82,7 +82,7 @@ pxw_file encode(const char* path, const pxw_frame* frame, const pxw_image_write_
 } // namespace
 
 pxw_status pxw_file_create(const char* path, const void* bytes, size_t size, pxw_file** file) {
-    return guard([&] {
+    return as_status([&] {
         clear_handles(file, "file");
         require(path, "path");
         if (size != 0) {
@@ -95,7 +95,7 @@ pxw_status pxw_file_create(const char* path, const void* bytes, size_t size, pxw
 }
 
 pxw_status pxw_file_append(pxw_file* file, const void* bytes, size_t size) {
-    return guard([&] {
+    return as_status([&] {
         require(file, "file");
         if (size != 0) {
             require(bytes, "bytes");
@@ -109,14 +109,14 @@ pxw_status pxw_file_append(pxw_file* file, const void* bytes, size_t size) {
 void pxw_file_destroy(pxw_file* file) { delete file; }
 
 pxw_status pxw_file_check(const char* path) {
-    return guard([&] {
+    return as_status([&] {
         require(path, "path");
         check_writable(path);
     });
 }
 
 pxw_status pxw_file_write(const pxw_file* const* files, uint32_t count) {
-    return guard([&] {
+    return as_status([&] {
         for (uint32_t i = 0; i < count; ++i) {
             require(files, "files");
             require(files[i], "files[i]");
@@ -126,7 +126,7 @@ pxw_status pxw_file_write(const pxw_file* const* files, uint32_t count) {
 }
 
 pxw_status pxw_image_read(const char* path, const pxw_image_read_desc* desc, pxw_image** image) {
-    return guard([&] {
+    return as_status([&] {
         clear_handles(image, "image");
         require(path, "path");
         const pxw_image_read_desc asked = checked_read_desc(desc);
@@ -136,7 +136,7 @@ pxw_status pxw_image_read(const char* path, const pxw_image_read_desc* desc, pxw
 
 pxw_status pxw_image_decode(pxw_context* context, const void* const* files, const size_t* sizes,
                             uint32_t count, const pxw_image_read_desc* desc, pxw_image** images) {
-    return guard([&] {
+    return as_status([&] {
         clear_handles(images, "images", count);
         const pxw_image_read_desc asked = checked_read_desc(desc);
         if (count == 0) {
@@ -165,7 +165,7 @@ pxw_status pxw_image_decode(pxw_context* context, const void* const* files, cons
 void pxw_image_destroy(pxw_image* image) { delete image; }
 
 pxw_status pxw_image_load(const pxw_image_request* request, void* /*user*/) {
-    return guard([&] {
+    return as_status([&] {
         require(request, "request");
         const pxw_image_request asked = read_struct(request, "request");
         pxw_image_read_desc desc = PXW_INIT(pxw_image_read_desc);
@@ -188,7 +188,7 @@ uint32_t pxw_image_has_more(const pxw_image* image) {
 }
 
 pxw_status pxw_image_verify(const pxw_image* image) {
-    return guard([&] {
+    return as_status([&] {
         require(image, "image");
         about_file(image->path(), [&] { image->verify(); });
     });
@@ -196,7 +196,7 @@ pxw_status pxw_image_verify(const pxw_image* image) {
 
 pxw_status pxw_image_convert(const pxw_image* image, const void* icc_profile,
                              size_t icc_profile_size, pxw_image** converted) {
-    return guard([&] {
+    return as_status([&] {
         clear_handles(converted, "converted");
         require(image, "image");
         const ByteView profile(static_cast<const uint8_t*>(icc_profile),
@@ -206,7 +206,7 @@ pxw_status pxw_image_convert(const pxw_image* image, const void* icc_profile,
 }
 
 pxw_status pxw_image_type_describe(const char* path, pxw_image_type_info* info) {
-    return guard([&] {
+    return as_status([&] {
         require(path, "path");
         require(info, "info");
         const Codec* codec = about_file(path, [&] { return &codec_for_extension(path); });
@@ -223,7 +223,7 @@ pxw_status pxw_image_type_describe(const char* path, pxw_image_type_info* info) 
 
 pxw_status pxw_image_encode(const char* path, const pxw_frame* frame,
                             const pxw_image_write_desc* desc, pxw_file** file) {
-    return guard([&] {
+    return as_status([&] {
         clear_handles(file, "file");
         *file = new pxw_file(encode(path, frame, desc));
     });
@@ -231,7 +231,7 @@ pxw_status pxw_image_encode(const char* path, const pxw_frame* frame,
 
 pxw_status pxw_image_write(const char* path, const pxw_frame* frame,
                            const pxw_image_write_desc* desc) {
-    return guard([&] {
+    return as_status([&] {
         const pxw_file file = encode(path, frame, desc);
         write_atomically(std::array{&file});
     });
@@ -239,7 +239,7 @@ pxw_status pxw_image_write(const char* path, const pxw_frame* frame,
 
 pxw_status pxw_image_writer_create(const char* path, const pxw_frame* like,
                                    const pxw_image_write_desc* desc, pxw_image_writer** writer) {
-    return guard([&] {
+    return as_status([&] {
         clear_handles(writer, "writer");
         require(path, "path");
         require(like, "like");
@@ -262,7 +262,7 @@ const pxw_frame* pxw_image_writer_frame(const pxw_image_writer* writer) {
 }
 
 pxw_status pxw_image_writer_finish(pxw_image_writer* writer, pxw_file** file) {
-    return guard([&] {
+    return as_status([&] {
         clear_handles(file, "file");
         require(writer, "writer");
         *file = about_file(writer->path(), [&] {

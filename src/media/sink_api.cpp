@@ -79,7 +79,7 @@ void check_suits(const pxw_sink& sink, const pxw_frame& frame) {
 }
 
 template <typename Work> pxw_status with_sink(pxw_sink* sink, const Work& work) {
-    return guard([&] {
+    return as_status([&] {
         require(sink, "sink");
         about_file(sink->settings.location, [&] {
             if (sink->has_ended) {
@@ -94,7 +94,7 @@ template <typename Work> pxw_status with_sink(pxw_sink* sink, const Work& work) 
 
 uint32_t pxw_sink_is_video(const char* location) {
     bool is_video = false;
-    guard([&] {
+    as_status([&] {
         require(location, "location");
         const LocationKind kind = kind_of_location(location);
         is_video = kind == LocationKind::Standard || kind == LocationKind::Url ||
@@ -104,7 +104,7 @@ uint32_t pxw_sink_is_video(const char* location) {
 }
 
 pxw_status pxw_sink_open(const pxw_sink_desc* desc, pxw_sink** sink) {
-    return guard([&] {
+    return as_status([&] {
         clear_handles(sink, "sink");
         auto opened = std::make_unique<pxw_sink>();
         opened->settings = read_settings(desc);

@@ -113,7 +113,7 @@ void open_source(pxw_source& opened) {
 
 uint32_t pxw_source_is_video(const char* location) {
     bool is_video = false;
-    guard([&] {
+    as_status([&] {
         require(location, "location");
         is_video = pxw::os::kind_of_file(location) == pxw::os::FileKind::Ordinary &&
                            location != std::string_view("-")
@@ -125,7 +125,7 @@ uint32_t pxw_source_is_video(const char* location) {
 }
 
 pxw_status pxw_source_open(const pxw_source_desc* desc, pxw_source** source) {
-    return guard([&] {
+    return as_status([&] {
         clear_handles(source, "source");
         auto opened = std::make_unique<pxw_source>();
         opened->settings = read_settings(desc);
@@ -154,7 +154,7 @@ pxw_status pxw_source_open(const pxw_source_desc* desc, pxw_source** source) {
 void pxw_source_destroy(pxw_source* source) { delete source; }
 
 pxw_status pxw_source_get_info(const pxw_source* source, pxw_source_info* info) {
-    return guard([&] {
+    return as_status([&] {
         require(source, "source");
         require(info, "info");
         const uint32_t size = read_struct(info, "info").struct_size;
@@ -165,7 +165,7 @@ pxw_status pxw_source_get_info(const pxw_source* source, pxw_source_info* info) 
 
 pxw_status pxw_source_run(pxw_source* source, pxw_planes_callback give_planes,
                           pxw_frame_callback on_frame, void* user) {
-    return guard([&] {
+    return as_status([&] {
         require(source, "source");
         about_file(source->settings.location, [&] {
             if (on_frame == nullptr) {
@@ -181,7 +181,7 @@ pxw_status pxw_source_run(pxw_source* source, pxw_planes_callback give_planes,
 }
 
 pxw_status pxw_camera_list(void (*visit)(const pxw_camera_info* camera, void* user), void* user) {
-    return guard([&] {
+    return as_status([&] {
         if (visit == nullptr) {
             fail(PXW_ERROR_ARGUMENT, "`visit` is NULL");
         }

@@ -46,7 +46,7 @@ const plan::Plan& BatchSlot::plan() const { return binding(0).program->plan; }
 void BatchSlot::submit(Job& job, bool is_last, Report& report) {
     steps_.restart();
     steps_.depend_on(binding(0).program->id);
-    const Stopwatch upload;
+    const os::Stopwatch upload;
     open_ports(job);
     report.timings.upload_ms += upload.milliseconds();
     lay_out_sheets();
@@ -70,7 +70,7 @@ void BatchSlot::submit(Job& job, bool is_last, Report& report) {
             report.pass_ms.push_back(step_ms[i]);
         }
     }
-    const Stopwatch readback;
+    const os::Stopwatch readback;
     for (BatchPort& port : ports_) {
         port.finish(*context_);
     }

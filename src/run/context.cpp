@@ -2,9 +2,9 @@
 
 #include "core/error.h"
 #include "core/exit_gate.h"
+#include "os/stopwatch.h"
 #include "os/utf8.h"
 #include "run/disk_cache.h"
-#include "run/stopwatch.h"
 
 #include <algorithm>
 #include <sstream>
@@ -101,7 +101,7 @@ std::shared_ptr<const backend::Kernel> Context::kernel_for(const ir::PixelKernel
     const std::shared_ptr<CachedKernel> entry = cache_entry(ir::to_text(kernel));
     const std::lock_guard lock(entry->compiling);
     if (!entry->kernel) {
-        const Stopwatch clock;
+        const os::Stopwatch clock;
         backend::Compiled compiled = [&] {
             const ExitGate gate; // Not over the log: at Java's exit, a callback never returns.
             return compile(device(), kernel, *disk_);

@@ -1,7 +1,7 @@
 #include "run/ferry.h"
 
+#include "os/stopwatch.h"
 #include "run/context.h"
-#include "run/stopwatch.h"
 
 #include <numeric>
 
@@ -33,7 +33,7 @@ double Ferry::carry(const BoundFrame& theirs, const Allocation* ours) {
         commands_->record(recorded_.steps());
     }
 
-    const Stopwatch clock;
+    const os::Stopwatch clock;
     crossing_.start();
     if (!step_ms_.empty()) {
         commands_->submit();

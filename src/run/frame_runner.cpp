@@ -40,7 +40,7 @@ void FrameRunner::run_batch(pxw_ticket& ticket, Progress& progress) {
     progress.expect(groups.size());
     for (const BatchGroup& group : groups) {
         progress.check();
-        const Stopwatch compiling;
+        const os::Stopwatch compiling;
         compile_group(*context_, job, group);
         ticket.report.timings.compile_ms += compiling.milliseconds();
         job.batch[group.pictures[0]]->naming_endless_loops(
@@ -58,7 +58,7 @@ void FrameRunner::run_batch(pxw_ticket& ticket, Progress& progress) {
 void FrameRunner::run_whole(pxw_ticket& ticket, History::Turn& turn, const Progress& progress) {
     const Binding& binding = *ticket.job.binding;
     progress.check();
-    const Stopwatch compiling;
+    const os::Stopwatch compiling;
     binding.compile(*context_);
     ticket.report.timings.compile_ms = compiling.milliseconds();
     progress.check();

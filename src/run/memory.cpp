@@ -3,9 +3,9 @@
 #include "backends/reuse.h"
 #include "core/error.h"
 #include "core/round_up.h"
+#include "os/stopwatch.h"
 #include "run/context.h"
 #include "run/external_frame.h"
-#include "run/stopwatch.h"
 
 namespace pxw::run {
 namespace {
@@ -183,7 +183,7 @@ double copy_frame(const std::shared_ptr<Context>& context, const BoundFrame& fro
     }
     std::optional<Allocation> staging;
     if (from.is_on_host() && to.is_on_host()) {
-        const Stopwatch clock;
+        const os::Stopwatch clock;
         pxw_frame source = from.frame;
         if (from.overlaps(to)) {
             source = staging.emplace(context, layout.bytes(), Placement::Host).as_frame(layout);

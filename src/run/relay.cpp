@@ -88,7 +88,7 @@ void Relay::finish(size_t leg, std::span<double> step_ms) {
     }
     if (const std::optional<Visit>& visit = done.then_on_host) {
         visit->node->get_ready();
-        const Stopwatch clock;
+        const os::Stopwatch clock;
         visit->node->add_to(nullptr);
         step_ms[visit->step] += clock.milliseconds();
         visit->node->finish(visit->is_last);

@@ -131,7 +131,7 @@ void Slot::submit(Job& job, Part part, History::Turn& turn, Report& report) {
     const size_t arrivals = wanted_.steps().size();
     crossings_.for_each([&](Crossing& one) { one.add_identities(wanted_); });
 
-    const Stopwatch upload;
+    const os::Stopwatch upload;
     inputs_.resize(job.inputs.size());
     for (uint32_t i = 0; i < inputs_.size(); ++i) {
         place_input(job, i, runs);
@@ -172,7 +172,7 @@ void Slot::submit(Job& job, Part part, History::Turn& turn, Report& report) {
     // After all that allocates, so that temporal filters do not remember a frame that failed.
     part.is_last ? turn.commit() : turn.advance();
 
-    const Stopwatch readback;
+    const os::Stopwatch readback;
     if (part.is_last) {
         crossings_.for_each([](Crossing& one) { one.finish(); });
     }

@@ -52,7 +52,7 @@ std::span<const double> Submitter::submit(Job& job, const StepList& steps, Cross
     }
     step_ms_.assign(recorded_.steps().size(), 0);
     if (place.starts_crossings) {
-        const Stopwatch upload;
+        const os::Stopwatch upload;
         crossings.for_each([](Crossing& one) { one.start(); });
         report.timings.upload_ms += upload.milliseconds();
     }

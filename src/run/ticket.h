@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/error.h"
+#include "os/stopwatch.h"
 #include "run/approach.h"
 #include "run/native_instance.h"
 #include "run/results.h"
-#include "run/stopwatch.h"
 
 #include <atomic>
 #include <condition_variable>
@@ -69,7 +69,7 @@ struct Report {
 struct pxw_ticket {
     pxw::run::Job job;
     pxw::run::Report report;
-    pxw::run::Stopwatch since_submit;
+    pxw::os::Stopwatch since_submit;
     std::atomic<bool> cancelled = false;
 
     // The scheduler's own.

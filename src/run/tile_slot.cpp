@@ -2,7 +2,7 @@
 
 #include "core/round_up.h"
 #include "ir/windowed.h"
-#include "run/stopwatch.h"
+#include "os/stopwatch.h"
 
 namespace pxw::run {
 namespace {
@@ -31,7 +31,7 @@ void TileSlot::run(const Tiling& tiling, const Tile& tile, TileSources& sources,
     std::vector<double> step_ms;
     try {
         free_surplus();
-        const Stopwatch upload;
+        const os::Stopwatch upload;
         add_passes();
         timings.upload_ms += upload.milliseconds();
         if (!commands_) {
@@ -57,7 +57,7 @@ void TileSlot::run(const Tiling& tiling, const Tile& tile, TileSources& sources,
             pass_ms[place++] += step_ms[i];
         }
     }
-    const Stopwatch readback;
+    const os::Stopwatch readback;
     for (const Paste& paste : pastes_) {
         copy_pixels(paste.from, paste.to, context_->pool);
         context_->counters.bytes_staged += pixel_bytes_of(paste.from);

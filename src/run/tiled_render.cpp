@@ -55,7 +55,7 @@ public:
         Worker worker = {slot, report != nullptr ? *report : unwanted};
         worker.report.pass_ms.assign(binding_->launch.passes.size(), 0);
         progress_.check();
-        const Stopwatch compiling;
+        const os::Stopwatch compiling;
         binding_->compile_for_tiles(*context_);
         worker.report.timings.compile_ms = compiling.milliseconds();
         binding_->naming_endless_loops([&] {

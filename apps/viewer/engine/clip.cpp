@@ -1,5 +1,7 @@
 #include "engine/clip.h"
 
+#include "../../../src/os/as_status.h"
+
 #include <cmath>
 
 namespace viewer {
@@ -7,17 +9,6 @@ namespace {
 
 constexpr size_t frames_ahead = 3;
 constexpr int64_t microseconds = 1'000'000;
-
-template <typename Work> pxw_status as_status(const Work& work) noexcept {
-    try {
-        work();
-        return PXW_OK;
-    } catch (const pixweld::Error& error) {
-        return pxw_fail(error.status(), error.what());
-    } catch (const std::exception& error) {
-        return pxw_fail(PXW_ERROR_MEMORY, error.what());
-    }
-}
 
 } // namespace
 
@@ -141,14 +132,14 @@ void Clip::read_from(double start) {
     } run = {*this, start};
     const auto give_planes = [](pxw_frame* frame, void* user) {
         Clip& clip = static_cast<Run*>(user)->clip;
-        return as_status([&] {
+        return pxw::os::as_status([&] {
             clip.filling_ = clip.pool_.take(*frame);
             *frame = clip.filling_.frame;
         });
     };
     const auto on_frame = [](const pxw_frame* frame, pxw_fraction /*duration*/, void* user) {
         const Run& current = *static_cast<Run*>(user);
-        return as_status([&] { current.clip.add(*frame, current.start); });
+        return pxw::os::as_status([&] { current.clip.add(*frame, current.start); });
     };
     pixweld::check(pxw_source_run(opened, give_planes, on_frame, &run));
 }

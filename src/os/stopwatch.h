@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace pxw::run {
+namespace pxw::os {
 
 class Stopwatch {
 public:
@@ -15,4 +15,4 @@ private:
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-} // namespace pxw::run
+} // namespace pxw::os
