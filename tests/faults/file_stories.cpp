@@ -141,6 +141,8 @@ void converts_video(const Stage& /*stage*/) {
         const auto source = opened<pxw_source, pxw_source_destroy>(pxw_source_open, &reading);
         pxw_sink_desc writing = PXW_INIT(pxw_sink_desc);
         writing.location = to.c_str();
+        // With AVX-512, x264's rate control reads unset memory, and so its bytes can vary.
+        writing.flags = PXW_SINK_LOSSLESS;
         writing.carry_from = source.get();
         writing.threads = 1;
         const auto sink = opened<pxw_sink, pxw_sink_destroy>(pxw_sink_open, &writing);
