@@ -59,6 +59,28 @@ def field(sample, name):
     return sample.get_caps().get_structure(0).get_value(name)
 
 
+def complaints_of(line):
+    """The warnings and the first error of a pipeline that must fail.
+
+    gst-launch 1.22 would hang whenever the error comes before its loop has started.
+    """
+    pipeline = Gst.parse_launch(line)
+    bus, kinds = pipeline.get_bus(), Gst.MessageType
+    pipeline.set_state(Gst.State.PLAYING)
+    complaints = []
+    try:
+        while True:
+            message = bus.timed_pop_filtered(
+                30 * Gst.SECOND, kinds.WARNING | kinds.ERROR | kinds.EOS
+            )
+            assert message is not None and message.type != kinds.EOS, complaints
+            if message.type == kinds.ERROR:
+                return "\n".join([*complaints, message.parse_error()[0].message])
+            complaints.append(message.parse_warning()[0].message)
+    finally:
+        pipeline.set_state(Gst.State.NULL)
+
+
 class Player:
     def __init__(self, graph, caps=None, then="", backend="reference"):
         self.pipeline = Gst.parse_launch(

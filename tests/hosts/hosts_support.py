@@ -13,12 +13,12 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PIXWELD_BUILD", ROOT / "build")).resolve()
 
 
-def call(line, *more, ok=True):
+def call(line, *more):
     """`line` is split as by a shell, and `more` is passed as it is. Gives what was printed."""
     done = subprocess.run(
         [*shlex.split(line), *more], capture_output=True, text=True, timeout=60, check=False
     )
-    assert (done.returncode == 0) == ok, done.stdout + done.stderr
+    assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout + done.stderr
 
 

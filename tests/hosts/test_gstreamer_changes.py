@@ -5,8 +5,8 @@ import threading
 from pathlib import Path
 
 import pytest
-from gst_support import Gst, Player, bytes_of, field, flat, video_caps
-from hosts_support import call, write_inverting_hald
+from gst_support import Gst, Player, bytes_of, complaints_of, field, flat, video_caps
+from hosts_support import write_inverting_hald
 
 
 @pytest.mark.parametrize(
@@ -20,10 +20,9 @@ from hosts_support import call, write_inverting_hald
         ("video/x-raw,format=I420,colorimetry=bt2100-pq ! pixweld graph=to_linear", "PQ"),
     ],
 )
-def test_a_bad_start_is_an_error_that_names_the_cause(line, words):
-    printed = call(f"gst-launch-1.0 videotestsrc num-buffers=1 ! {line} ! fakesink", ok=False)
-    assert words in printed
-    assert "CRITICAL" not in printed
+def test_a_bad_start_is_an_error_that_names_the_cause(line, words, capfd):
+    assert words in complaints_of(f"videotestsrc num-buffers=1 ! {line} ! fakesink")
+    assert "CRITICAL" not in capfd.readouterr().err
 
 
 def test_the_next_frame_has_the_new_graph_and_a_bad_one_changes_nothing():
@@ -117,12 +116,11 @@ def test_a_size_that_the_next_element_refuses_keeps_the_old_graph():
 
 @pytest.mark.parametrize("graph", ["crop=w=6:h=2", "crop=w=4@0s hold 6@0.04s:h=2"])
 def test_a_stream_that_the_next_element_refuses_ends_with_the_cause(graph):
-    printed = call(
-        f"gst-launch-1.0 videotestsrc num-buffers=3 ! pixweld backend=reference 'graph={graph}' ! "
-        "video/x-raw,width=4 ! fakesink",
-        ok=False,
+    complaints = complaints_of(
+        f'videotestsrc num-buffers=3 ! pixweld backend=reference graph="{graph}" ! '
+        "video/x-raw,width=4 ! fakesink"
     )
-    assert re.search(r"does not take the graph's output: .*width=\(int\)6", printed)
+    assert re.search(r"does not take the graph's output: .*width=\(int\)6", complaints)
 
 
 def test_a_stopped_element_starts_afresh_with_its_values_and_a_new_back_end():
