@@ -26,7 +26,7 @@ StepClock::StepClock(Context& context) : context_(context) {
 void StepClock::start(size_t steps) {
     ends_.resize(steps);
     stamps_ = 0;
-    started_ = std::chrono::steady_clock::now();
+    since_start_ = {};
     while (counter_bits_ > 0 && queries_.size() <= 2 * steps) {
         queries_.emplace_back(context_, Kind::Query);
     }
@@ -52,9 +52,7 @@ void StepClock::read(std::span<double> step_ms) {
         return;
     }
     if (counter_bits_ == 0) {
-        const std::chrono::duration<double, std::milli> all =
-            std::chrono::steady_clock::now() - started_;
-        std::ranges::fill(step_ms, all.count() / static_cast<double>(ends_.size()));
+        std::ranges::fill(step_ms, since_start_.milliseconds() / static_cast<double>(ends_.size()));
         return;
     }
     if (context_.features().has("GL_ARB_query_buffer_object")) {

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "backends/gl/context.h"
-
-#include <chrono>
+#include "os/stopwatch.h"
 
 namespace pxw::backend::gl {
 
@@ -28,7 +27,7 @@ private:
     std::vector<Object> queries_;
     size_t stamps_ = 0;
     std::vector<size_t> ends_; ///< By step, its query. The one before that is its start.
-    std::chrono::steady_clock::time_point started_;
+    os::Stopwatch since_start_;
 };
 
 } // namespace pxw::backend::gl

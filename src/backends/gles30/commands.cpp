@@ -3,13 +3,12 @@
 #include "backends/gl/fence.h"
 #include "backends/gl/step_clock.h"
 #include "backends/gles30/draw_kernel.h"
+#include "os/stopwatch.h"
 
 #include <cstring>
 
 namespace pxw::backend::gles30 {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 /// Calls `visit` with each address of a step, and whether the step writes there.
 template <typename Visit> void for_each_address(const Step& step, const Visit& visit) {
@@ -58,9 +57,9 @@ public:
 
     void wait(std::span<double> step_ms) override {
         for (await_draws(step_ms); end_ < steps_.size(); await_draws(step_ms)) {
-            const Clock::time_point start = first_ == end_ ? drawn_at_ : Clock::now();
+            const os::Stopwatch step = first_ == end_ ? since_drawn_ : os::Stopwatch();
             run_on_host();
-            step_ms[end_] = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+            step_ms[end_] = step.milliseconds();
             context_.run([&] {
                 for_each_address(steps_[end_], [](const Address& address, bool is_written) {
                     if (is_written) {
@@ -79,7 +78,7 @@ private:
     }
 
     void draw_from(size_t first) {
-        drawn_at_ = Clock::now();
+        since_drawn_ = {};
         first_ = first;
         for (end_ = first; end_ < steps_.size() && can_draw(end_);) {
             ++end_;
@@ -161,7 +160,7 @@ private:
     // The stretch that is on the device.
     size_t first_ = 0;
     size_t end_ = 0;
-    Clock::time_point drawn_at_;
+    os::Stopwatch since_drawn_;
 
     Copy host_copy_;
     Step host_dispatch_ = Dispatch();

@@ -39,9 +39,7 @@ void StepClock::read(std::span<double> step_ms) {
         return;
     }
     if (valid_bits() == 0) {
-        const std::chrono::duration<double, std::milli> all =
-            std::chrono::steady_clock::now() - submitted_;
-        std::ranges::fill(step_ms, all.count() / steps_);
+        std::ranges::fill(step_ms, since_submit_.milliseconds() / steps_);
         return;
     }
     check(gpu_.api().vkGetQueryPoolResults(

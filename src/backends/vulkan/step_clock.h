@@ -1,8 +1,7 @@
 #pragma once
 
 #include "backends/vulkan/gpu.h"
-
-#include <chrono>
+#include "os/stopwatch.h"
 
 namespace pxw::backend::vulkan {
 
@@ -17,7 +16,7 @@ public:
     void record_start(VkCommandBuffer commands, uint32_t step) const { stamp(commands, step, 0); }
     void record_end(VkCommandBuffer commands, uint32_t step) const { stamp(commands, step, 1); }
 
-    void note_submit() { submitted_ = std::chrono::steady_clock::now(); }
+    void note_submit() { since_submit_ = {}; }
     /// Once the command buffer has run.
     void read(std::span<double> step_ms);
 
@@ -30,7 +29,7 @@ private:
     std::vector<uint64_t> ticks_; ///< As long as the pool.
     uint32_t untimed_ = 0;
     uint32_t steps_ = 0; ///< After those.
-    std::chrono::steady_clock::time_point submitted_;
+    os::Stopwatch since_submit_;
 };
 
 } // namespace pxw::backend::vulkan
