@@ -20,7 +20,7 @@ pixweld::detail::Handle<Handle, destroy> opened(Open open, Arguments... argument
 
 void expect_files(const Folder& folder, int64_t count) {
     const Fault::Pause pause;
-    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.name), {}), count);
+    EXPECT_EQ(count_entries(folder.name), count);
 }
 
 /// From a file to a file in strips, and then back whole.

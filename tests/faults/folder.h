@@ -24,4 +24,8 @@ public:
     std::string name = std::filesystem::temp_directory_path() / "pixweld-XXXXXX";
 };
 
+inline int64_t count_entries(const std::filesystem::path& folder) {
+    return std::distance(std::filesystem::directory_iterator(folder), {});
+}
+
 } // namespace test

@@ -32,10 +32,6 @@ void report_crash(int number) {
     std::_Exit(1);
 }
 
-int64_t count_entries(const char* folder) {
-    return std::distance(std::filesystem::directory_iterator(folder), {});
-}
-
 class Sweep : public testing::TestWithParam<std::tuple<const char*, Story>> {
 protected:
     void SetUp() override {

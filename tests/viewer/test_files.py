@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,17 @@ from pictures import GAIN, PHOTO, assert_near, brightness, load, pixweld, save
 
 ODD = 'it\'s "100%s" ##é $(touch made) [a,b];c:d\\'
 INVERTING_TABLE = "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n"
+
+
+@contextmanager
+def still_opening(viewer, path):
+    """Drops the file, and holds up its reading until the block ends."""
+    with holding_up_readers(path) as is_reader_waiting:
+        viewer.waits_for_work = False
+        viewer.drop(path)
+        viewer.until(is_reader_waiting, "the reading")
+        yield
+    viewer.waits_for_work = True
 
 
 def result_of(graph_file):
@@ -44,12 +56,8 @@ def test_the_picture_that_was_dropped_last_stays_though_another_is_slower(view):
     save("slow.png", PHOTO // 2)
     save("last.png", 255 - PHOTO)
     viewer = view()
-    with holding_up_readers("slow.png") as is_reader_waiting:
-        viewer.waits_for_work = False
-        viewer.drop("slow.png")
-        viewer.until(is_reader_waiting, "the reading")
+    with still_opening(viewer, "slow.png"):
         viewer.drop("last.png")
-    viewer.waits_for_work = True
     assert_near(viewer.picture(), 255 - PHOTO, 0)
 
 
@@ -57,13 +65,9 @@ def test_an_input_is_added_to_a_picture_that_is_still_being_opened(view):
     save("slow.png", PHOTO // 2)
     save("further.png", 255 - PHOTO)
     viewer = view()
-    with holding_up_readers("slow.png") as is_reader_waiting:
-        viewer.waits_for_work = False
-        viewer.drop("slow.png")
-        viewer.until(is_reader_waiting, "the reading")
+    with still_opening(viewer, "slow.png"):
         viewer.click("add_input")
         viewer.enter("further.png")
-    viewer.waits_for_work = True
     assert_near(viewer.picture(), PHOTO // 2, 0)
     assert viewer.has("outlet//1")
 
