@@ -4,7 +4,6 @@
 
 #include <pixweld/pixweld.h>
 
-#include <chrono>
 #include <exception>
 #include <string>
 

@@ -2,7 +2,6 @@
 #include "../../src/os/struct_size.h"
 #include "effect.h"
 
-#include <algorithm>
 #include <climits>
 
 using namespace hosts::engine;

@@ -5,7 +5,6 @@
 
 #include <pixweld/external.h>
 
-#include <algorithm>
 #include <cstring>
 
 /// What every function of the C interface does with its arguments and its failures.

@@ -3,6 +3,8 @@
 #include "core/limits.h"
 #include "graph/graph_text.h"
 
+#include <algorithm>
+
 using namespace pxw;
 using namespace pxw::api;
 
